@@ -1,0 +1,94 @@
+package dev.toolhost.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The one JSON configuration: numbers keep every digit, and nesting is bounded. */
+public final class Json {
+  /** The deepest nesting that is read. */
+  public static final int MAX_DEPTH = 200;
+
+  /** Makes streaming parsers and generators, without the start-up cost of {@link #mapper()}. */
+  public static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(MAX_DEPTH)
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .build())
+          .streamWriteConstraints(
+              StreamWriteConstraints.builder().maxNestingDepth(2 * MAX_DEPTH).build())
+          .build();
+
+  private static final class Lazy {
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder(FACTORY.copy())
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .defaultPropertyInclusion(
+                JsonInclude.Value.construct(
+                    JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .build();
+  }
+
+  private Json() {}
+
+  /** Shared; do not reconfigure it. Slow to make, so prefer the other methods on start-up paths. */
+  public static ObjectMapper mapper() {
+    return Lazy.MAPPER;
+  }
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return JsonNodeFactory.instance.arrayNode();
+  }
+
+  /** Parses exactly one value. Blank text gives a missing node. */
+  public static JsonNode parse(String text) throws JsonProcessingException {
+    return mapper().readTree(text);
+  }
+
+  /** Parses exactly one value. Blank input gives a missing node. */
+  public static JsonNode parse(byte[] bytes, int offset, int length) throws IOException {
+    return mapper().readTree(bytes, offset, length);
+  }
+
+  public static JsonNode toTree(Object value) {
+    return value instanceof JsonNode tree ? tree : mapper().valueToTree(value);
+  }
+
+  /** On one line. */
+  public static String text(JsonNode value) {
+    try {
+      return mapper().writeValueAsString(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** On one line, in UTF-8. */
+  public static byte[] bytes(JsonNode value) {
+    try {
+      return mapper().writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.toolhost.api;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Starts child processes. None of them, or of their descendants, outlives the host. */
+@FunctionalInterface
+public interface ProcessStarter {
+  /**
+   * A process to start.
+   *
+   * @param command the program, looked up on {@code environment}'s PATH, and its arguments
+   * @param environment the child's whole environment
+   * @param mergeErrors send standard error to standard output
+   */
+  record Spec(
+      List<String> command, Path directory, Map<String, String> environment, boolean mergeErrors) {}
+
+  /** The caller closes the result. */
+  ChildProcess start(Spec spec) throws IOException;
+}
