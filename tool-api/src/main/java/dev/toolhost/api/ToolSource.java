@@ -1,5 +1,6 @@
 package dev.toolhost.api;
 
+import java.util.List;
 import java.util.Optional;
 
 /** Tools that are costly to find or that come and go, such as those of MCP servers. */
@@ -12,4 +13,9 @@ public interface ToolSource {
    * @throws ToolException if the name is this source's, but what provides it is unavailable
    */
   Optional<Tool<?, ?>> findTool(String name) throws ToolException, InterruptedException;
+
+  /** The names that are known without starting anything, for suggestions and completion. */
+  default List<String> knownToolNames() {
+    return List.of();
+  }
 }
