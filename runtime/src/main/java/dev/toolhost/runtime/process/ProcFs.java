@@ -1,0 +1,99 @@
+package dev.toolhost.runtime.process;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads Linux's table of processes. */
+final class ProcFs {
+  /** Past this many ids, listing the table is cheaper than trying each. */
+  private static final int MAX_PROBES = 256;
+
+  private static final int STATE = 0;
+  private static final int PARENT = 1;
+  private static final int SESSION = 3;
+  private static final int THREADS = 17;
+  private static final int EXIT_SIGNAL = 35;
+
+  /** A running process: neither a thread nor one that only waits to be reaped. */
+  record Entry(long pid, long parent, long session) {}
+
+  private ProcFs() {}
+
+  static boolean isPresent() {
+    return new File("/proc/self/stat").exists();
+  }
+
+  static List<Entry> all() {
+    List<Entry> entries = new ArrayList<>();
+    long newest = lastPid();
+    for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
+      if (Character.isDigit(name.charAt(0))) {
+        add(entries, Long.parseLong(name));
+      }
+    }
+    addAfter(entries, newest);
+    return entries;
+  }
+
+  /** At least the processes with later ids, which for a short command are few or none. */
+  static List<Entry> startedAfter(long pid) {
+    List<Entry> entries = new ArrayList<>();
+    return addAfter(entries, pid) ? entries : all();
+  }
+
+  /** Follows new ids until none appears, so that a process cannot fork and exit unseen. */
+  private static boolean addAfter(List<Entry> entries, long pid) {
+    long seen = pid;
+    for (long last = lastPid(); last != seen; last = lastPid()) {
+      if (last < seen || last - pid > MAX_PROBES) {
+        return false;
+      }
+      while (seen < last) {
+        seen++;
+        if (new File("/proc/" + seen).exists()) {
+          add(entries, seen);
+        }
+      }
+    }
+    return true;
+  }
+
+  static String environment(long pid) {
+    return read("/proc/" + pid + "/environ");
+  }
+
+  private static long lastPid() {
+    String text = read("/proc/sys/kernel/ns_last_pid").trim();
+    return text.isEmpty() ? -1 : Long.parseLong(text);
+  }
+
+  private static void add(List<Entry> entries, long pid) {
+    String stat = read("/proc/" + pid + "/stat");
+    // The name before these fields is in brackets, and may hold spaces and brackets itself.
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).trim().split(" ", EXIT_SIGNAL + 2);
+    if (fields.length <= EXIT_SIGNAL || fields[EXIT_SIGNAL].equals("-1")) {
+      return;
+    }
+    if (!fields[STATE].equals("Z") || !fields[THREADS].equals("1")) {
+      entries.add(new Entry(pid, Long.parseLong(fields[PARENT]), Long.parseLong(fields[SESSION])));
+    }
+  }
+
+  /** Empty if the process has gone or is another user's. */
+  private static String read(String file) {
+    // Buffered, since some of these files give their text only to a first read that takes it all.
+    try (InputStream in = new BufferedInputStream(new FileInputStream(file))) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    } catch (IOException unreadable) {
+      return "";
+    }
+  }
+}
