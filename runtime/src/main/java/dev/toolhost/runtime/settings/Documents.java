@@ -1,0 +1,107 @@
+package dev.toolhost.runtime.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.ToolException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Reads JSON, with comments and trailing commas, and YAML. A document with no value gives a missing
+ * node. Failures are of kind {@link ErrorKind#SETTINGS}. A repeated key is one, since either value
+ * could matter.
+ */
+public final class Documents {
+  static final String BOM = "\uFEFF";
+  private static final int MAX_MEBIBYTES = 32;
+
+  private Documents() {}
+
+  /** Goes by the file's extension, and by {@link #parse} where that says nothing. */
+  public static JsonNode read(Path file) throws ToolException {
+    return parse(text(bytes(file), file), file);
+  }
+
+  /** Reads JSON, or YAML if the text is not JSON. */
+  public static JsonNode parse(String text, String label) throws ToolException {
+    String body = withoutBom(text);
+    try {
+      return JsonDocument.parse(body, label);
+    } catch (ToolException notJson) {
+      try {
+        return YamlDocument.parse(body, label);
+      } catch (ToolException notYaml) {
+        String start = body.stripLeading();
+        throw start.startsWith("{") || start.startsWith("[") || start.startsWith("/")
+            ? notJson
+            : notYaml;
+      }
+    }
+  }
+
+  static JsonNode parse(String text, Path file) throws ToolException {
+    String label = file.toString();
+    if (isYaml(file)) {
+      return YamlDocument.parse(withoutBom(text), label);
+    }
+    return label.endsWith(".json")
+        ? JsonDocument.parse(withoutBom(text), label)
+        : parse(text, label);
+  }
+
+  static boolean isYaml(Path file) {
+    return file.toString().endsWith(".yaml") || file.toString().endsWith(".yml");
+  }
+
+  static String withoutBom(String text) {
+    return text.startsWith(BOM) ? text.substring(1) : text;
+  }
+
+  static byte[] bytes(Path file) throws ToolException {
+    // A pipe could block, and would be empty when settings are next reloaded.
+    if (!Files.isRegularFile(file) && Files.exists(file)) {
+      throw new ToolException(
+          ErrorKind.SETTINGS, "Cannot read " + file + ": it is not a regular file.");
+    }
+    try {
+      if (Files.size(file) > MAX_MEBIBYTES << 20) {
+        throw new ToolException(
+            ErrorKind.SETTINGS, "Cannot read " + file + ": it is over " + MAX_MEBIBYTES + " MiB.");
+      }
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      throw failure("read " + file, e);
+    }
+  }
+
+  static String text(byte[] bytes, Path file) throws ToolException {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new ToolException(
+          ErrorKind.SETTINGS, file + " is not UTF-8 text. Save it as UTF-8.", e);
+    }
+  }
+
+  static ToolException failure(String action, IOException cause) {
+    return new ToolException(
+        ErrorKind.SETTINGS, ToolException.cannot(action, cause).getMessage(), cause);
+  }
+
+  static ToolException error(String label, int line, int column, String problem) {
+    return new ToolException(ErrorKind.SETTINGS, position(label, line, column) + ": " + problem);
+  }
+
+  static String position(String label, int line, int column) {
+    return label + ", line " + line + ", column " + column;
+  }
+
+  static String repeatedKey(String key) {
+    return "the key \"" + key + "\" appears twice. Merge the two into one.";
+  }
+}

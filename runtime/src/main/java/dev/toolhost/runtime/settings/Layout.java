@@ -1,0 +1,149 @@
+package dev.toolhost.runtime.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.McpOrigin;
+import dev.toolhost.api.RealPath;
+import dev.toolhost.api.ToolException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Where one project's settings, extensions and private data are. */
+record Layout(SettingsRequest request, Path root) {
+  static final String FOLDER = ".toolhost";
+  static final List<String> EXTENSION_KINDS = List.of("tools", "resources", "prompts", "plugins");
+
+  static Layout find(SettingsRequest request) throws ToolException {
+    Path named = request.project();
+    if (named != null) {
+      return new Layout(request, existingFolder(request, named, "--project"));
+    }
+    Path start = RealPath.of(request.workingDirectory().toAbsolutePath());
+    for (Path folder = start; folder != null; folder = folder.getParent()) {
+      Layout layout = new Layout(request, folder);
+      if (layout.isProject()) {
+        return layout;
+      }
+    }
+    return new Layout(request, start);
+  }
+
+  /** The real path of a folder that a flag names. */
+  static Path existingFolder(SettingsRequest request, Path named, String flag)
+      throws ToolException {
+    Path folder =
+        RealPath.of(request.resolve(request.workingDirectory(), named.toString()).toAbsolutePath());
+    if (!Files.isDirectory(folder)) {
+      throw new ToolException(
+          ErrorKind.USAGE, flag + " needs a folder, and " + folder + " is not one.");
+    }
+    return folder;
+  }
+
+  private boolean isProject() throws ToolException {
+    if (root.resolve(".git").toFile().exists()
+        || (folder().toFile().isDirectory() && !isUsers(folder()))) {
+      return true;
+    }
+    for (Path file : serverFiles()) {
+      if (file.toFile().isFile()) {
+        return true;
+      }
+    }
+    for (Path file : rootFiles()) {
+      if (file.toFile().isFile() && !isUsers(root) && SettingsFile.readIfOurs(file, root) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this is the user's own toolhost folder, which is never a project's. */
+  boolean isUsers(Path folder) {
+    Path real = RealPath.of(folder);
+    return real.equals(RealPath.of(request.home()))
+        || real.equals(RealPath.of(request.userHome().resolve(FOLDER)));
+  }
+
+  Path folder() {
+    return root.resolve(FOLDER);
+  }
+
+  List<Path> flagFiles() {
+    List<Path> files = new ArrayList<>();
+    for (Path file : request.files()) {
+      files.add(0, request.resolve(request.workingDirectory(), file.toString()).toAbsolutePath());
+    }
+    return files;
+  }
+
+  List<Path> localFiles() {
+    return spellings(folder(), "settings.local");
+  }
+
+  List<Path> projectFiles() {
+    return spellings(folder(), "settings");
+  }
+
+  List<Path> rootFiles() {
+    return List.of(root.resolve("settings.json"), root.resolve("settings.yaml"));
+  }
+
+  List<Path> serverFiles() {
+    return List.of(root.resolve(".mcp.json"), root.resolve(".mcp.yaml"));
+  }
+
+  List<Path> userFiles() {
+    return spellings(request.home(), "settings");
+  }
+
+  private static List<Path> spellings(Path folder, String name) {
+    return List.of(
+        folder.resolve(name + ".json"),
+        folder.resolve(name + ".yaml"),
+        folder.resolve(name + ".yml"));
+  }
+
+  List<Path> candidateFiles() {
+    List<Path> files = flagFiles();
+    files.addAll(localFiles());
+    files.addAll(projectFiles());
+    files.addAll(rootFiles());
+    files.addAll(serverFiles());
+    files.addAll(userFiles());
+    return List.copyOf(files);
+  }
+
+  /**
+   * A file kept in a project's own settings folder was written with that project's root in mind.
+   */
+  Path baseOfFlagFile(Path file) {
+    Path folder = RealPath.of(Objects.requireNonNullElse(file.getParent(), root));
+    Path above = folder.getParent();
+    boolean inSettingsFolder = folder.endsWith(".claude") || folder.endsWith(FOLDER);
+    return inSettingsFolder && above != null && !above.equals(RealPath.of(request.userHome()))
+        ? above
+        : folder;
+  }
+
+  /** Named by FNV-1a, which costs nothing at start-up. The trust record holds the whole path. */
+  Path projectData() {
+    long hash = 0xcbf29ce484222325L;
+    for (byte part : root.toString().getBytes(UTF_8)) {
+      hash = (hash ^ (part & 0xff)) * 0x100000001b3L;
+    }
+    String name = McpOrigin.normalize(String.valueOf(root.getFileName()));
+    return request
+        .home()
+        .resolve("projects")
+        .resolve(name.substring(0, Math.min(name.length(), 32)) + "-" + Long.toHexString(hash));
+  }
+
+  Path trustFile() {
+    return projectData().resolve("trust.json");
+  }
+}

@@ -1,0 +1,159 @@
+package dev.toolhost.runtime.settings;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.Permission;
+import dev.toolhost.api.RealPath;
+import dev.toolhost.api.ToolException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the {@code permissions} of the flags and then of each file, highest rank first. */
+final class PermissionSettings {
+  private final Layout layout;
+  private final List<String> warnings;
+  private final List<RuleText> rules = new ArrayList<>();
+  private final Set<Path> directories = new LinkedHashSet<>();
+  private @Nullable PermissionMode mode;
+  private @Nullable Source bypassDisabledBy;
+
+  PermissionSettings(Layout layout, List<String> warnings) throws ToolException {
+    this.layout = layout;
+    this.warnings = warnings;
+    SettingsRequest request = layout.request();
+    Source flags = new Source(Scope.FLAG, null, layout.root());
+    for (String rule : request.deny()) {
+      rules.add(new RuleText(Permission.DENY, rule, flags));
+    }
+    for (String rule : request.allow()) {
+      rules.add(new RuleText(Permission.ALLOW, rule, flags));
+    }
+    String flagMode = request.mode();
+    mode = flagMode == null ? null : PermissionMode.parse(flagMode);
+    if (layout.root().getParent() != null
+        && !layout.root().equals(RealPath.of(request.userHome()))) {
+      directories.add(layout.root());
+    }
+    for (Path added : request.addDirs()) {
+      directories.add(Layout.existingFolder(request, added, "--add-dir"));
+    }
+  }
+
+  static String key(Permission effect) {
+    return effect.name().toLowerCase(Locale.ROOT);
+  }
+
+  void add(SettingsFile file, boolean trusted) throws ToolException {
+    JsonNode permissions = file.root().path("permissions");
+    Source source = file.source();
+    if (!permissions.isObject()
+        && (permissions.findValue("deny") != null || permissions.findValue("ask") != null)) {
+      throw new ToolException(
+          ErrorKind.SETTINGS,
+          "\"permissions\" in "
+              + source.label()
+              + " must be an object, such as {\"deny\": [\"Bash(rm *)\"]}.");
+    }
+    addRules(Permission.DENY, permissions, source);
+    addRules(Permission.ASK, permissions, source);
+    if (!trusted) {
+      return;
+    }
+    addRules(Permission.ALLOW, permissions, source);
+    for (JsonNode directory : items(permissions.path("additionalDirectories"))) {
+      addDirectory(directory.asText(), source);
+    }
+    JsonNode disableBypass = permissions.path("disableBypassPermissionsMode");
+    if (disableBypass.asText().equals("disable") || disableBypass.asBoolean()) {
+      bypassDisabledBy = source;
+    }
+    if (permissions.hasNonNull("defaultMode")) {
+      try {
+        mode =
+            Objects.requireNonNullElse(
+                mode, PermissionMode.parse(permissions.path("defaultMode").asText()));
+      } catch (ToolException e) {
+        warnings.add("defaultMode in " + source.label() + " is ignored. " + e.getMessage());
+      }
+    }
+  }
+
+  private void addRules(Permission effect, JsonNode permissions, Source source)
+      throws ToolException {
+    for (JsonNode rule : items(permissions.path(key(effect)))) {
+      if (rule.isTextual()) {
+        rules.add(new RuleText(effect, rule.asText(), source));
+        continue;
+      }
+      String problem =
+          "permissions."
+              + key(effect)
+              + " in "
+              + source.label()
+              + " holds "
+              + Json.text(rule)
+              + ", which is not a rule. Write each rule as text in quotes, such as \"Bash(git push *)\".";
+      if (effect != Permission.ALLOW) {
+        throw new ToolException(ErrorKind.SETTINGS, problem);
+      }
+      warnings.add(problem);
+    }
+  }
+
+  private void addDirectory(String written, Source source) {
+    if (!written.isEmpty() && written.indexOf('\0') < 0) {
+      Path directory = RealPath.of(layout.request().resolve(layout.root(), written));
+      if (Files.isDirectory(directory)) {
+        directories.add(directory);
+        return;
+      }
+    }
+    warnings.add(
+        "additionalDirectories in "
+            + source.label()
+            + " names \""
+            + written
+            + "\", which is not a folder.");
+  }
+
+  /** A lone value counts as a list of one. */
+  private static Iterable<JsonNode> items(JsonNode list) {
+    return list.isArray() || list.isMissingNode() || list.isNull() ? list : List.of(list);
+  }
+
+  List<RuleText> rules() {
+    return List.copyOf(rules);
+  }
+
+  List<Path> directories() {
+    return List.copyOf(directories);
+  }
+
+  @Nullable Source bypassDisabledBy() {
+    return bypassDisabledBy;
+  }
+
+  PermissionMode mode() throws ToolException {
+    if (mode != PermissionMode.BYPASS_PERMISSIONS || bypassDisabledBy == null) {
+      return Objects.requireNonNullElse(mode, PermissionMode.DEFAULT);
+    }
+    String problem =
+        "The mode bypassPermissions is switched off by disableBypassPermissionsMode in "
+            + bypassDisabledBy.label()
+            + ".";
+    if (layout.request().mode() != null) {
+      throw new ToolException(
+          ErrorKind.USAGE, problem + " Use --allow RULE for the calls that you need.");
+    }
+    warnings.add(problem);
+    return PermissionMode.DEFAULT;
+  }
+}

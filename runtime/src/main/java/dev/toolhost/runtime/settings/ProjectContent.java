@@ -1,0 +1,160 @@
+package dev.toolhost.runtime.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.RealPath;
+import dev.toolhost.api.ToolException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * What a project brings, and so what trust covers: its settings files, highest rank first, and its
+ * extension files.
+ */
+record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions) {
+  private static final int MAX_EXTENSION_FILES = 10_000;
+
+  static ProjectContent read(Layout layout, Stamps stamps) throws ToolException {
+    Path root = layout.root();
+    boolean ownFolder = !layout.folder().toFile().exists() || !layout.isUsers(layout.folder());
+    List<SettingsFile> files = readAll(layout.localFiles(), Scope.LOCAL, root, stamps);
+    if (ownFolder) {
+      files.addAll(readAll(layout.projectFiles(), Scope.PROJECT, root, stamps));
+    }
+    for (Path path : layout.rootFiles()) {
+      SettingsFile file =
+          stamps.hasContent(path) && !layout.isUsers(root)
+              ? SettingsFile.readIfOurs(path, root)
+              : null;
+      if (file != null) {
+        files.add(file);
+      }
+    }
+    files.addAll(readAll(layout.serverFiles(), Scope.PROJECT, root, stamps));
+    return new ProjectContent(
+        root, files, ownFolder ? extensionsIn(layout.folder(), stamps) : List.of());
+  }
+
+  static List<SettingsFile> readAll(List<Path> paths, Scope scope, Path base, Stamps stamps)
+      throws ToolException {
+    List<SettingsFile> files = new ArrayList<>();
+    for (Path path : paths) {
+      if (stamps.hasContent(path)) {
+        files.add(SettingsFile.read(scope, path, base));
+      }
+    }
+    return files;
+  }
+
+  /** Follows links, as loading an extension would. */
+  static List<Path> extensionsIn(Path folder, Stamps stamps) throws ToolException {
+    List<Path> files = new ArrayList<>();
+    Deque<Path> pending = new ArrayDeque<>();
+    for (String kind : Layout.EXTENSION_KINDS) {
+      pending.add(folder.resolve(kind));
+    }
+    for (int seen = 0; !pending.isEmpty(); seen++) {
+      if (seen > MAX_EXTENSION_FILES) {
+        throw new ToolException(
+            ErrorKind.SETTINGS,
+            folder
+                + " holds over "
+                + MAX_EXTENSION_FILES
+                + " extension files. Move those that are not tools, resources, prompts or plugins elsewhere.");
+      }
+      Path path = pending.remove();
+      BasicFileAttributes attributes = stamps.watch(path);
+      if (attributes != null && attributes.isRegularFile()) {
+        files.add(path);
+      } else if (attributes != null
+          && attributes.isDirectory()
+          && !(Files.isSymbolicLink(path) && isLoop(path))) {
+        String[] names = Objects.requireNonNullElse(path.toFile().list(), new String[0]);
+        Arrays.sort(names);
+        for (String name : names) {
+          pending.add(path.resolve(name));
+        }
+      }
+    }
+    return files;
+  }
+
+  private static boolean isLoop(Path folder) {
+    Path real = RealPath.of(folder);
+    for (Path above = folder.getParent(); above != null; above = above.getParent()) {
+      if (RealPath.of(above).equals(real)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The same content with one settings file added or replaced. */
+  ProjectContent with(SettingsFile changed) {
+    List<SettingsFile> all = new ArrayList<>(files);
+    all.removeIf(file -> file.path().equals(changed.path()));
+    all.add(changed);
+    return new ProjectContent(root, all, extensions);
+  }
+
+  /** Whether there are hooks or a sandbox, which losing trust would switch off. */
+  boolean hasGuards() {
+    for (SettingsFile file : files) {
+      JsonNode sandbox = file.root().path("sandbox");
+      if (!file.root().path("hooks").isEmpty() || !sandbox.isEmpty() || sandbox.asBoolean()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A hash of every file's name and bytes. */
+  String fingerprint() {
+    Map<String, byte[]> hashes = new TreeMap<>();
+    MessageDigest digest = sha256();
+    for (SettingsFile file : files) {
+      digest.update(file.content().duplicate());
+      hashes.put(root.relativize(file.path()).toString(), digest.digest());
+    }
+    for (Path extension : extensions) {
+      try (InputStream in = new DigestInputStream(Files.newInputStream(extension), digest)) {
+        in.transferTo(OutputStream.nullOutputStream());
+      } catch (IOException unreadable) {
+        // It cannot be loaded either, and the hash changes once it can.
+        digest.update((byte) 0);
+      }
+      hashes.put(root.relativize(extension).toString(), digest.digest());
+    }
+    for (Map.Entry<String, byte[]> entry : hashes.entrySet()) {
+      digest.update((entry.getKey() + '\0').getBytes(UTF_8));
+      digest.update(entry.getValue());
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
+    }
+  }
+}

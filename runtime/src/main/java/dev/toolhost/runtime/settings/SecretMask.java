@@ -1,0 +1,61 @@
+package dev.toolhost.runtime.settings;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolhost.api.Json;
+import java.util.regex.Pattern;
+
+/**
+ * Blanks the places in settings where people write secrets: named entries, flags and parts of URLs.
+ */
+final class SecretMask {
+  private static final Pattern PLACEHOLDER_ONLY =
+      Pattern.compile("(\\w+ )?\\$\\{[^}:]*(:[^-}][^}]*)?}");
+  private static final Pattern URL_PASSWORD =
+      Pattern.compile("(://[^/:@\\s]*+:)(?!\\$\\{)[^/@\\s]++@");
+
+  /**
+   * Takes only the characters of a token as the value, so that nothing a shell would run is hidden.
+   */
+  private static final Pattern NAMED_VALUE =
+      Pattern.compile(
+          "(?<![\\w-])([\\w-]++)(=|: ?+(?:Bearer |Basic )?+)([\\w.+~%-][\\w.+~%/=-]*+)");
+
+  private static final Pattern TOKEN = Pattern.compile("[\\w.+~%][\\w.+~%/=-]*");
+
+  private SecretMask() {}
+
+  static JsonNode apply(String name, JsonNode value) {
+    if (value.isObject()) {
+      ObjectNode masked = Json.object();
+      value
+          .properties()
+          .forEach(field -> masked.set(field.getKey(), apply(field.getKey(), field.getValue())));
+      return masked;
+    }
+    if (value.isArray()) {
+      ArrayNode masked = Json.array();
+      String flag = "";
+      for (JsonNode item : value) {
+        masked.add(apply(TOKEN.matcher(item.asText()).matches() ? flag : "", item));
+        flag = item.asText().startsWith("--") && !item.asText().contains("=") ? item.asText() : "";
+      }
+      return masked;
+    }
+    String text = value.asText();
+    if (Secrets.isSecretName(name)
+        && !value.isBoolean()
+        && !PLACEHOLDER_ONLY.matcher(text).matches()) {
+      return TextNode.valueOf(Secrets.MASK);
+    }
+    return value.isTextual() ? TextNode.valueOf(inText(text)) : value;
+  }
+
+  static String inText(String text) {
+    return NAMED_VALUE
+        .matcher(URL_PASSWORD.matcher(text).replaceAll("$1" + Secrets.MASK + "@"))
+        .replaceAll(found -> Secrets.isSecretName(found.group(1)) ? "$1$2" + Secrets.MASK : "$0");
+  }
+}

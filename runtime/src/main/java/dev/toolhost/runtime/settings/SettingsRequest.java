@@ -1,0 +1,61 @@
+package dev.toolhost.runtime.settings;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that decides which settings are in force.
+ *
+ * @param home toolhost's own folder: {@code TOOLHOST_HOME} or {@code ~/.toolhost}
+ * @param files {@code --settings} files; a later one outranks an earlier one
+ */
+public record SettingsRequest(
+    Path workingDirectory,
+    @Nullable Path project,
+    Path home,
+    Path userHome,
+    Map<String, String> environment,
+    List<Path> files,
+    List<String> allow,
+    List<String> deny,
+    @Nullable String mode,
+    List<Path> addDirs) {
+  public SettingsRequest {
+    environment = Map.copyOf(environment);
+    files = List.copyOf(files);
+    allow = List.copyOf(allow);
+    deny = List.copyOf(deny);
+    addDirs = List.copyOf(addDirs);
+  }
+
+  /** A request with no flags. */
+  public static SettingsRequest of(
+      Path workingDirectory, Path home, Path userHome, Map<String, String> environment) {
+    return new SettingsRequest(
+        workingDirectory,
+        null,
+        home,
+        userHome,
+        environment,
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        List.of());
+  }
+
+  /** Makes a user's path absolute, and expands a leading {@code ~}. */
+  Path resolve(Path base, String path) {
+    return path.equals("~") || path.startsWith("~/")
+        ? userHome.resolve("." + path.substring(1)).normalize()
+        : base.resolve(path);
+  }
+
+  /** Leaves out the environment, which holds secrets. */
+  @Override
+  public String toString() {
+    return "SettingsRequest[" + workingDirectory + "]";
+  }
+}

@@ -1,0 +1,149 @@
+package dev.toolhost.runtime.settings;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.ToolException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/**
+ * Builds a tree from YAML. Jackson's own reader gives an alias's name in place of its value, so
+ * this works from the parser beneath it. Only what JSON would read as a number is one: {@code
+ * 00420} and {@code no} are text.
+ */
+final class YamlDocument {
+  private static final int MAX_VALUES = 1_000_000;
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]{1,4})?");
+  private static final Pattern BOOLEAN = Pattern.compile("true|True|TRUE|false|False|FALSE");
+
+  private final String label;
+  private int values;
+
+  private YamlDocument(String label) {
+    this.label = label;
+  }
+
+  static JsonNode parse(String text, String label) throws ToolException {
+    Node root = compose(text, label);
+    JsonNode value =
+        root == null ? MissingNode.getInstance() : new YamlDocument(label).value(root, 0);
+    return value.isNull() ? MissingNode.getInstance() : value;
+  }
+
+  /** The document's nodes, with their positions; null if it has none. */
+  static @Nullable Node compose(String text, String label) throws ToolException {
+    LoaderOptions options = new LoaderOptions();
+    options.setNestingDepthLimit(Json.MAX_DEPTH);
+    options.setMaxAliasesForCollections(MAX_VALUES);
+    try {
+      return new Composer(
+              new ParserImpl(new StreamReader(new StringReader(text)), options),
+              new JsonTypes(),
+              options)
+          .getSingleNode();
+    } catch (MarkedYAMLException e) {
+      String context = e.getContext() == null ? "" : e.getContext() + ", ";
+      throw error(label, e.getProblemMark(), context + e.getProblem() + ".");
+    } catch (YAMLException e) {
+      throw new ToolException(
+          ErrorKind.SETTINGS, label + " is not usable YAML: " + e.getMessage(), e);
+    }
+  }
+
+  private JsonNode value(Node node, int depth) throws ToolException {
+    if (++values > MAX_VALUES || depth > Json.MAX_DEPTH) {
+      throw error(
+          label,
+          node.getStartMark(),
+          "with its aliases, the document is over "
+              + MAX_VALUES
+              + " values or "
+              + Json.MAX_DEPTH
+              + " levels.");
+    }
+    if (!node.getTag().startsWith(Tag.PREFIX)) {
+      throw error(label, node.getStartMark(), "put text that starts with ! in quotes.");
+    }
+    if (node instanceof MappingNode mapping) {
+      return object(mapping, depth);
+    }
+    if (node instanceof SequenceNode sequence) {
+      ArrayNode array = Json.array();
+      for (Node item : sequence.getValue()) {
+        array.add(value(item, depth + 1));
+      }
+      return array;
+    }
+    String text = ((ScalarNode) node).getValue();
+    if (node.getTag().equals(Tag.NULL)) {
+      return JsonNodeFactory.instance.nullNode();
+    }
+    if (node.getTag().equals(Tag.BOOL)) {
+      return JsonNodeFactory.instance.booleanNode(Boolean.parseBoolean(text));
+    }
+    boolean isNumber = node.getTag().equals(Tag.FLOAT) || node.getTag().equals(Tag.INT);
+    return isNumber ? JsonDocument.parse(text, label) : TextNode.valueOf(text);
+  }
+
+  private ObjectNode object(MappingNode mapping, int depth) throws ToolException {
+    ObjectNode object = Json.object();
+    List<JsonNode> inherited = new ArrayList<>();
+    for (NodeTuple entry : mapping.getValue()) {
+      if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+        throw error(
+            label,
+            entry.getKeyNode().getStartMark(),
+            "a key must be text. Put a value that starts with { or [ in quotes.");
+      }
+      JsonNode value = value(entry.getValueNode(), depth + 1);
+      if (key.getTag().equals(Tag.MERGE)) {
+        (value.isArray() ? value : List.of(value)).forEach(inherited::add);
+      } else if (object.replace(key.getValue(), value) != null) {
+        throw error(label, key.getStartMark(), Documents.repeatedKey(key.getValue()));
+      }
+    }
+    for (JsonNode parent : inherited) {
+      parent.properties().forEach(field -> object.putIfAbsent(field.getKey(), field.getValue()));
+    }
+    return object;
+  }
+
+  private static ToolException error(String label, Mark at, String problem) {
+    return Documents.error(label, at.getLine() + 1, at.getColumn() + 1, problem);
+  }
+
+  private static final class JsonTypes extends Resolver {
+    @Override
+    protected void addImplicitResolvers() {
+      addImplicitResolver(Tag.BOOL, BOOLEAN, "tTfF");
+      addImplicitResolver(Tag.FLOAT, NUMBER, "-0123456789");
+      addImplicitResolver(Tag.MERGE, MERGE, "<");
+      addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+      addImplicitResolver(Tag.NULL, EMPTY, null);
+    }
+  }
+}
