@@ -108,12 +108,18 @@ record Layout(SettingsRequest request, Path root) {
         folder.resolve(name + ".yml"));
   }
 
-  List<Path> candidateFiles() {
-    List<Path> files = flagFiles();
-    files.addAll(localFiles());
+  /** The settings files that trust covers. */
+  List<Path> trustedFiles() {
+    List<Path> files = new ArrayList<>(localFiles());
     files.addAll(projectFiles());
     files.addAll(rootFiles());
     files.addAll(serverFiles());
+    return files;
+  }
+
+  List<Path> candidateFiles() {
+    List<Path> files = flagFiles();
+    files.addAll(trustedFiles());
     files.addAll(userFiles());
     return List.copyOf(files);
   }

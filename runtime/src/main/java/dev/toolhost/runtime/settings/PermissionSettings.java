@@ -62,12 +62,12 @@ final class PermissionSettings {
               + source.label()
               + " must be an object, such as {\"deny\": [\"Bash(rm *)\"]}.");
     }
-    addRules(Permission.DENY, permissions, source);
-    addRules(Permission.ASK, permissions, source);
+    addRules(Permission.DENY, file);
+    addRules(Permission.ASK, file);
     if (!trusted) {
       return;
     }
-    addRules(Permission.ALLOW, permissions, source);
+    addRules(Permission.ALLOW, file);
     for (JsonNode directory : items(permissions.path("additionalDirectories"))) {
       addDirectory(directory.asText(), source);
     }
@@ -86,18 +86,16 @@ final class PermissionSettings {
     }
   }
 
-  private void addRules(Permission effect, JsonNode permissions, Source source)
-      throws ToolException {
-    for (JsonNode rule : items(permissions.path(key(effect)))) {
+  private void addRules(Permission effect, SettingsFile file) throws ToolException {
+    for (JsonNode rule : items(file.root().path("permissions").path(key(effect)))) {
       if (rule.isTextual()) {
-        rules.add(new RuleText(effect, rule.asText(), source));
+        rules.add(new RuleText(effect, rule.asText(), file.source()));
         continue;
       }
       String problem =
-          "permissions."
+          Outline.locateRule(file.path(), effect, rule)
+              + ": permissions."
               + key(effect)
-              + " in "
-              + source.label()
               + " holds "
               + Json.text(rule)
               + ", which is not a rule. Write each rule as text in quotes, such as \"Bash(git push *)\".";

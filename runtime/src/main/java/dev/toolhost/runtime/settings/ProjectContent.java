@@ -9,6 +9,7 @@ import dev.toolhost.api.ToolException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -105,6 +106,17 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
       }
     }
     return false;
+  }
+
+  /** Whether this is the text of that file, where a missing file counts as empty. */
+  boolean holds(Path path, String text) {
+    ByteBuffer read =
+        files.stream()
+            .filter(file -> file.path().equals(path))
+            .map(SettingsFile::content)
+            .findFirst()
+            .orElse(ByteBuffer.allocate(0));
+    return read.equals(UTF_8.encode(text));
   }
 
   /** The same content with one settings file added or replaced. */

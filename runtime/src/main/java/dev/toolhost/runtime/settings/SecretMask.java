@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -19,11 +20,10 @@ final class SecretMask {
   /**
    * Takes only the characters of a token as the value, so that nothing a shell would run is hidden.
    */
-  private static final Pattern NAMED_VALUE =
-      Pattern.compile(
-          "(?<![\\w-])([\\w-]++)(=|: ?+(?:Bearer |Basic )?+)([\\w.+~%-][\\w.+~%/=-]*+)");
+  private static final Pattern VALUE = Pattern.compile("[\\w.+~%-][\\w.+~%/=-]*+");
 
-  private static final Pattern TOKEN = Pattern.compile("[\\w.+~%][\\w.+~%/=-]*");
+  private static final Pattern NAME =
+      Pattern.compile("(?<![\\w-])([\\w-]++)[\"']?+(=|: ?+)[\"']?+(Bearer |Basic |token )?+");
 
   private SecretMask() {}
 
@@ -39,7 +39,12 @@ final class SecretMask {
       ArrayNode masked = Json.array();
       String flag = "";
       for (JsonNode item : value) {
-        masked.add(apply(TOKEN.matcher(item.asText()).matches() ? flag : "", item));
+        masked.add(
+            apply(
+                !item.asText().startsWith("-") && VALUE.matcher(item.asText()).matches()
+                    ? flag
+                    : "",
+                item));
         flag = item.asText().startsWith("--") && !item.asText().contains("=") ? item.asText() : "";
       }
       return masked;
@@ -53,9 +58,20 @@ final class SecretMask {
     return value.isTextual() ? TextNode.valueOf(inText(text)) : value;
   }
 
-  static String inText(String text) {
-    return NAMED_VALUE
-        .matcher(URL_PASSWORD.matcher(text).replaceAll("$1" + Secrets.MASK + "@"))
-        .replaceAll(found -> Secrets.isSecretName(found.group(1)) ? "$1$2" + Secrets.MASK : "$0");
+  static String inText(String original) {
+    String text = URL_PASSWORD.matcher(original).replaceAll("$1" + Secrets.MASK + "@");
+    StringBuilder shown = new StringBuilder();
+    Matcher name = NAME.matcher(text);
+    Matcher value = VALUE.matcher(text);
+    int from = 0;
+    while (name.find()) {
+      if (name.start() >= from
+          && Secrets.isSecretName(name.group(1))
+          && value.region(name.end(), text.length()).lookingAt()) {
+        shown.append(text, from, value.start()).append(Secrets.MASK);
+        from = value.end();
+      }
+    }
+    return shown.append(text, from, text.length()).toString();
   }
 }

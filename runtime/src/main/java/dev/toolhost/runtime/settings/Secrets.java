@@ -88,6 +88,16 @@ public final class Secrets {
   }
 
   /**
+   * Like {@link #redact}, and also blanks what looks like a credential: {@code TOKEN=...}, a bearer
+   * token, a URL's password.
+   */
+  public String scrub(String text) {
+    String known = redact(text);
+    boolean assigns = known.indexOf('=') >= 0 || known.indexOf(':') >= 0;
+    return assigns ? SecretMask.inText(known) : known;
+  }
+
+  /**
    * A copy of unexpanded settings for showing, without the secrets written into them. It goes by
    * position, never by value, so a project cannot hide a command by calling it a secret.
    */

@@ -23,7 +23,7 @@ public final class Settings {
   private final Layout layout;
   private final Stamps stamps = new Stamps();
   private final List<SettingsFile> inForce = new ArrayList<>();
-  private final List<Path> loadedFiles = new ArrayList<>();
+  private final List<SettingsFile> files = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final Secrets secrets = new Secrets();
   private final ProjectTrust trust;
@@ -50,7 +50,6 @@ public final class Settings {
   private Settings(Layout layout) throws ToolException {
     this.layout = layout;
     PermissionSettings permissions = new PermissionSettings(layout, warnings);
-    List<SettingsFile> files = new ArrayList<>();
     Set<Path> named = new HashSet<>();
     for (Path path : layout.flagFiles()) {
       stamps.watch(path);
@@ -73,7 +72,7 @@ public final class Settings {
     for (SettingsFile file : files) {
       Scope scope = file.source().scope();
       boolean trusted = scope == Scope.FLAG || scope == Scope.USER || trust.isTrusted();
-      loadedFiles.add(file.path());
+
       KnownKeys.check(file, warnings);
       permissions.add(file, trusted);
       if (trusted) {
@@ -177,7 +176,7 @@ public final class Settings {
 
   /** The files that were read, trusted or not, highest rank first. */
   public List<Path> loadedFiles() {
-    return List.copyOf(loadedFiles);
+    return files.stream().map(SettingsFile::path).toList();
   }
 
   /** The project's {@code .toolhost}, if it has trusted extensions, then the user's folder. */
@@ -208,6 +207,10 @@ public final class Settings {
   /** Whether a settings, extension or trust file has appeared, changed or gone. Reads no file. */
   public boolean isStale() {
     return stamps.changed();
+  }
+
+  List<SettingsFile> files() {
+    return files;
   }
 
   Layout layout() {
