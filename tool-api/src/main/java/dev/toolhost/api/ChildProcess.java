@@ -7,6 +7,9 @@ public interface ChildProcess extends AutoCloseable {
   /** For its streams and exit status. End it through this interface, not {@code destroy}. */
   Process process();
 
+  /** Whether the process, or anything that it started, still runs. */
+  boolean isTreeAlive();
+
   /** Sends SIGTERM to the whole tree, and SIGKILL to whatever is left after the grace period. */
   void endTree(Duration grace);
 

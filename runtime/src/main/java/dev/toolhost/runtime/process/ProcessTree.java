@@ -32,6 +32,7 @@ final class ProcessTree implements ChildProcess {
     return process;
   }
 
+  @Override
   public boolean isTreeAlive() {
     return process.isAlive() || !descendants.living().isEmpty();
   }
