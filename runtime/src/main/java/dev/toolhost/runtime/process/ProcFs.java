@@ -2,7 +2,6 @@ package dev.toolhost.runtime.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -19,10 +18,13 @@ final class ProcFs {
   private static final int STATE = 0;
   private static final int PARENT = 1;
   private static final int SESSION = 3;
+  private static final int FLAGS = 6;
   private static final int THREADS = 17;
   private static final int EXIT_SIGNAL = 35;
 
-  /** A running process: neither a thread nor one that only waits to be reaped. */
+  private static final int EXITING_FLAG = 4;
+
+  /** A running process: neither a thread nor one that is already exiting. */
   record Entry(long pid, long parent, long session) {}
 
   private ProcFs() {}
@@ -82,15 +84,17 @@ final class ProcFs {
     if (fields.length <= EXIT_SIGNAL || fields[EXIT_SIGNAL].equals("-1")) {
       return;
     }
-    if (!fields[STATE].equals("Z") || !fields[THREADS].equals("1")) {
+    boolean exiting =
+        fields[STATE].equals("Z") || (Long.parseLong(fields[FLAGS]) & EXITING_FLAG) != 0;
+    if (!exiting || !fields[THREADS].equals("1")) {
       entries.add(new Entry(pid, Long.parseLong(fields[PARENT]), Long.parseLong(fields[SESSION])));
     }
   }
 
   /** Empty if the process has gone or is another user's. */
   private static String read(String file) {
-    // Buffered, since some of these files give their text only to a first read that takes it all.
-    try (InputStream in = new BufferedInputStream(new FileInputStream(file))) {
+    // Not Files.readAllBytes: it first asks for one byte, and some of these files answer only once.
+    try (InputStream in = new FileInputStream(file)) {
       return new String(in.readAllBytes(), ISO_8859_1);
     } catch (IOException unreadable) {
       return "";
