@@ -1,0 +1,56 @@
+package dev.toolhost.tools.search.walk;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
+import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A name in a folder. Its size is -1 where it is not known. */
+record Child(Path path, String name, Entry.Kind kind, long size) {
+  /** A folder's children, sorted by name. Links are not followed. */
+  static List<Child> list(Path folder) throws IOException {
+    List<Child> children = new ArrayList<>();
+    try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder)) {
+      for (Path path : paths) {
+        children.add(describe(path, paths));
+      }
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    children.sort((one, other) -> one.name.compareTo(other.name));
+    return children;
+  }
+
+  private static Child describe(Path path, DirectoryStream<Path> folder) {
+    Path name = path.getFileName();
+    try {
+      // Asking the open folder spares the system from resolving the whole path again.
+      BasicFileAttributes attributes =
+          folder instanceof SecureDirectoryStream<Path> open
+              ? open.getFileAttributeView(
+                      name, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                  .readAttributes()
+              : Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return new Child(path, name.toString(), kind(attributes), attributes.size());
+    } catch (IOException e) {
+      return new Child(path, name.toString(), Entry.Kind.UNREADABLE, -1);
+    }
+  }
+
+  static Entry.Kind kind(BasicFileAttributes attributes) {
+    if (attributes.isRegularFile()) {
+      return Entry.Kind.FILE;
+    }
+    if (attributes.isDirectory()) {
+      return Entry.Kind.FOLDER;
+    }
+    return attributes.isSymbolicLink() ? Entry.Kind.LINK : Entry.Kind.SPECIAL;
+  }
+}
