@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -141,7 +140,7 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
   /** A hash of every file's name and bytes. */
   String fingerprint() {
     Map<String, byte[]> hashes = new TreeMap<>();
-    MessageDigest digest = sha256();
+    MessageDigest digest = Sha256.create();
     for (SettingsFile file : files) {
       digest.update(file.content().duplicate());
       hashes.put(root.relativize(file.path()).toString(), digest.digest());
@@ -160,13 +159,5 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
       digest.update(entry.getValue());
     }
     return HexFormat.of().formatHex(digest.digest());
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-256", e);
-    }
   }
 }

@@ -94,7 +94,12 @@ public final class Secrets {
   public String scrub(String text) {
     String known = redact(text);
     boolean assigns = known.indexOf('=') >= 0 || known.indexOf(':') >= 0;
-    return assigns ? SecretMask.inText(known) : known;
+    return assigns && mayHoldCredential(known) ? SecretMask.inText(known) : known;
+  }
+
+  /** Spares most text the patterns. */
+  private static boolean mayHoldCredential(String text) {
+    return (text.contains("://") && text.indexOf('@') >= 0) || isSecretName(text);
   }
 
   /**
@@ -113,12 +118,14 @@ public final class Secrets {
         return true;
       }
     }
-    for (String word : McpOrigin.normalize(lower).split("_", -1)) {
+    String words = McpOrigin.normalize(lower) + "_";
+    for (int from = 0; from < words.length(); from = words.indexOf('_', from) + 1) {
+      String word = words.substring(from, words.indexOf('_', from));
       if (TELLING_WORDS.contains(word) || word.endsWith("token") || word.endsWith("key")) {
         return true;
       }
     }
-    return lower.endsWith("_pwd");
+    return words.contains("_pwd_");
   }
 
   /**

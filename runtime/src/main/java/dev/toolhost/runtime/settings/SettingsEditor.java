@@ -177,7 +177,7 @@ public final class SettingsEditor {
     if (scope == Scope.PROJECT) {
       layout.rootFiles().stream().filter(settings.loadedFiles()::contains).forEach(choices::add);
     }
-    return choices.stream().filter(Files::exists).findFirst().orElse(choices.get(0));
+    return choices.stream().filter(Files::isRegularFile).findFirst().orElse(choices.get(0));
   }
 
   private Path edit(Scope scope, Path file, Change change)

@@ -47,7 +47,7 @@ public record SettingsRequest(
   }
 
   /** Makes a user's path absolute, and expands a leading {@code ~}. */
-  Path resolve(Path base, String path) {
+  public Path resolve(Path base, String path) {
     return path.equals("~") || path.startsWith("~/")
         ? userHome.resolve("." + path.substring(1)).normalize()
         : base.resolve(path);
