@@ -1,0 +1,189 @@
+package dev.toolhost.runtime.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolhost.api.Access;
+import dev.toolhost.api.Json;
+import dev.toolhost.runtime.settings.Secrets;
+import dev.toolhost.runtime.settings.Sha256;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one call's input fit to keep: file contents become a size and a hash, secrets go, and the
+ * size is bounded.
+ *
+ * <p>Where a call declares a write, all text is content except its paths, its script and fields
+ * such as {@code edit_mode}. Where it could do anything, as an MCP tool can, content is told by the
+ * field's name. Otherwise there is none.
+ */
+final class LoggedInput {
+  private static final int MAX_CHARS = 128_000;
+  private static final int LONGEST_LABEL = 64;
+  private static final int LONGEST_KEY = 200;
+  private static final int MAX_DEPTH = 50;
+
+  /** Lower case, without separators. */
+  private static final Set<String> CONTENT_NAMES =
+      Set.of(
+          "content",
+          "contents",
+          "filecontent",
+          "filecontents",
+          "filetext",
+          "patch",
+          "diff",
+          "oldstring",
+          "newstring",
+          "oldstr",
+          "newstr",
+          "oldtext",
+          "newtext",
+          "oldcontent",
+          "newcontent",
+          "newsource",
+          "inserttext");
+
+  private static final Set<String> CONTENT_NAMES_BESIDE_A_PATH =
+      Set.of("text", "data", "body", "code", "lines");
+
+  private final Secrets secrets;
+  private final List<String> paths = new ArrayList<>();
+  private final List<String> scripts = new ArrayList<>();
+  private boolean writes;
+  private boolean mayWrite;
+  private int room = MAX_CHARS;
+
+  LoggedInput(Secrets secrets, @Nullable List<Access> accesses) {
+    this.secrets = secrets;
+    this.mayWrite = accesses == null;
+    for (Access access : Objects.requireNonNullElse(accesses, List.<Access>of())) {
+      if (access instanceof Access.Write write) {
+        writes = true;
+        paths.add(write.path().toString());
+      } else if (access instanceof Access.Read read) {
+        paths.add(read.path().toString());
+      } else if (access instanceof Access.Shell shell) {
+        mayWrite = true;
+        scripts.add(shell.script());
+      } else {
+        mayWrite |= access instanceof Access.Unknown;
+      }
+    }
+  }
+
+  JsonNode of(JsonNode input) {
+    // Input that is no object was refused, and has no names to tell what it holds.
+    return input.isObject() ? object(input, 0) : digest(input);
+  }
+
+  private ObjectNode object(JsonNode object, int depth) {
+    boolean hasPath = false;
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      hasPath |= mayWrite && isPathName(plain(field.getKey()));
+    }
+    ObjectNode logged = Json.object();
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      // The top level keeps a little room for every field, so that padding cannot push a command
+      // out.
+      if (room <= (depth == 0 ? -MAX_CHARS : 0)) {
+        return logged.put("...", object.size() - logged.size() + " more fields");
+      }
+      String key = cut(secrets.redact(field.getKey()), LONGEST_KEY);
+      room -= key.length();
+      logged.set(key, field(field.getKey(), field.getValue(), hasPath, depth));
+    }
+    return logged;
+  }
+
+  private JsonNode field(String key, JsonNode value, boolean besidePath, int depth) {
+    String name = plain(key);
+    if (!value.isBoolean() && !value.isNull() && !name.equals("key") && Secrets.isSecretName(key)) {
+      return TextNode.valueOf(Secrets.MASK);
+    }
+    boolean isNamedContent =
+        CONTENT_NAMES.contains(name) || (besidePath && CONTENT_NAMES_BESIDE_A_PATH.contains(name));
+    return isNamedContent && (writes || mayWrite) ? digest(value) : value(name, value, depth + 1);
+  }
+
+  private JsonNode value(String name, JsonNode value, int depth) {
+    room -= 4;
+    if (depth > MAX_DEPTH) {
+      return digest(value);
+    }
+    if (value.isObject()) {
+      return object(value, depth);
+    }
+    if (value.isArray()) {
+      ArrayNode logged = Json.array();
+      for (JsonNode item : value) {
+        if (room <= 0) {
+          return logged.add(value.size() - logged.size() + " more items");
+        }
+        logged.add(value(name, item, depth + 1));
+      }
+      return logged;
+    }
+    String text = value.asText();
+    if (value.isTextual() && writes && !isAddress(name, text)) {
+      return digest(value);
+    }
+    String logged =
+        cut(secrets.scrub(text), Math.max(room, depth == 1 ? MAX_CHARS / 2 : LONGEST_KEY));
+    room -= logged.length();
+    return logged.equals(text) ? value : TextNode.valueOf(logged);
+  }
+
+  /** Whether the text says where or how to write, rather than what. */
+  private boolean isAddress(String name, String text) {
+    if (isPathName(name) || scripts.contains(text)) {
+      return true;
+    }
+    for (String path : paths) {
+      if (path.equals(text)
+          || path.endsWith(
+              "/" + (text.startsWith("./") || text.startsWith("~/") ? text.substring(2) : text))) {
+        return true;
+      }
+    }
+    return text.length() <= LONGEST_LABEL
+        && (name.endsWith("id") || name.endsWith("type") || name.endsWith("mode"));
+  }
+
+  private static boolean isPathName(String name) {
+    return name.endsWith("path")
+        || name.endsWith("paths")
+        || name.equals("file")
+        || name.equals("filename");
+  }
+
+  private static String plain(String key) {
+    return key.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+  }
+
+  private ObjectNode digest(JsonNode value) {
+    room -= 100;
+    byte[] bytes = value.isContainerNode() ? Json.bytes(value) : value.asText().getBytes(UTF_8);
+    return Json.object()
+        .put("bytes", bytes.length)
+        .put("sha256", HexFormat.of().formatHex(Sha256.create().digest(bytes)));
+  }
+
+  static String cut(String text, int limit) {
+    if (text.length() <= limit) {
+      return text;
+    }
+    int end = text.offsetByCodePoints(limit + 1, -1);
+    return text.substring(0, end) + " [" + (text.length() - end) + " more characters]";
+  }
+}
