@@ -1,0 +1,157 @@
+package dev.toolhost.runtime.sandbox;
+
+import dev.toolhost.api.RealPath;
+import dev.toolhost.runtime.file.PrivateFolder;
+import dev.toolhost.runtime.sandbox.Mounts.Kind;
+import dev.toolhost.runtime.settings.Settings;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Works out one sandbox's mounts: first what it may use, then what is taken away again. */
+final class MountPlan {
+  private static final List<String> SHARED_FOLDERS = List.of("/tmp", "/var/tmp", "/run");
+  private static final List<String> EXTENSION_FOLDERS = List.of("tools", "plugins");
+
+  private final Profile profile;
+  private final Settings settings;
+  private final Placeholders placeholders;
+  private final Mounts mounts = new Mounts();
+
+  MountPlan(Profile profile, Settings settings, Placeholders placeholders) {
+    this.profile = profile;
+    this.settings = settings;
+    this.placeholders = placeholders;
+  }
+
+  Mounts build(Guards guards, Path spillFolder, Path bwrap) throws IOException {
+    Path home = existingHome();
+    List<Path> extensions = existing(EXTENSION_FOLDERS.stream().map(home::resolve).toList());
+    List<Path> writable = existing(settings.workingDirectories());
+    writable.addAll(existing(profile.allowWrite));
+
+    existing(sharedFolders()).forEach(folder -> mounts.put(folder, Kind.PRIVATE));
+    writable.forEach(folder -> mounts.put(folder, Kind.WRITABLE));
+    for (Path path : existing(readable(extensions, spillFolder))) {
+      if (!mounts.shows(path)) {
+        mounts.put(path, Kind.READ_ONLY);
+      }
+    }
+
+    Set<Path> fixed = new TreeSet<>(guards.fixed());
+    fixed.addAll(profile.denyWrite);
+    fixed.add(bwrap);
+    for (Path path : fixed) {
+      protect(path);
+    }
+    for (Path path : guards.unwritable(mounts, writable)) {
+      nearestReachable(path).ifPresent(mounts::makeReadOnly);
+    }
+
+    nearestReachable(home).ifPresent(found -> mounts.hide(found, extensions));
+    List<Path> exceptions = existing(profile.allowRead);
+    for (Path path : new TreeSet<>(profile.denyRead)) {
+      nearestReachable(path).ifPresent(found -> mounts.hide(found, exceptions));
+    }
+    for (Path path : guards.unreadable(mounts)) {
+      nearestReachable(path).ifPresent(found -> mounts.hide(found, List.of()));
+    }
+    return mounts;
+  }
+
+  /** It is made now, since only what exists can be hidden, and tokens may be put there later. */
+  private Path existingHome() {
+    Path home = settings.request().home();
+    try {
+      return Files.exists(home) ? home : PrivateFolder.create(home);
+    } catch (IOException noTokensEither) {
+      return home;
+    }
+  }
+
+  /** Where other programs keep their sockets and scratch files. */
+  private List<Path> sharedFolders() {
+    List<Path> folders = new ArrayList<>(SHARED_FOLDERS.stream().map(Path::of).toList());
+    Path runtime = Path.of(settings.request().environment().getOrDefault("XDG_RUNTIME_DIR", ""));
+    if (runtime.isAbsolute() && runtime.getParent() != null && !runtime.startsWith("/run")) {
+      folders.add(runtime);
+    }
+    return folders;
+  }
+
+  /** What stays in view even if it lies in a shared folder. */
+  private List<Path> readable(List<Path> extensions, Path spillFolder) throws IOException {
+    List<Path> paths = new ArrayList<>(profile.allowRead);
+    paths.addAll(extensions);
+    paths.add(settings.projectRoot());
+    if (Files.isDirectory(spillFolder, LinkOption.NOFOLLOW_LINKS)
+        && PrivateFolder.isOurs(spillFolder)) {
+      paths.add(spillFolder);
+    }
+    if (profile.network) {
+      paths.add(Path.of("/etc/resolv.conf"));
+    }
+    return paths;
+  }
+
+  /** Makes sure that the path can be neither changed, nor created, nor made to lead elsewhere. */
+  private void protect(Path path) throws IOException {
+    Path reached = Objects.requireNonNull(path.getRoot());
+    for (Path name : path) {
+      Path next = reached.resolve(name).normalize();
+      boolean link = Files.isSymbolicLink(next);
+      if (link && isReplaceable(next)) {
+        throw new IOException(
+            next
+                + " is a symbolic link, which a command could replace, and "
+                + path
+                + " must stay as it is; put the file or folder itself there");
+      }
+      reached = link ? RealPath.of(next) : next;
+      if (isReplaceable(reached)) {
+        placeholders.hold(reached);
+      }
+      if (!Files.isDirectory(reached)) {
+        break;
+      }
+    }
+    nearestReachable(reached).ifPresent(mounts::makeReadOnly);
+  }
+
+  private boolean isReplaceable(Path entry) {
+    Path folder = entry.getParent();
+    return folder != null && mounts.kindOf(folder) == Kind.WRITABLE;
+  }
+
+  /** The real path, or the closed folder that it is behind. Empty if it surely does not exist. */
+  private static Optional<Path> nearestReachable(Path path) {
+    for (Path candidate = path; candidate != null; candidate = candidate.getParent()) {
+      try {
+        return Optional.of(candidate.toRealPath());
+      } catch (AccessDeniedException closed) {
+        // The folder above may be the closed one.
+      } catch (IOException absent) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<Path> existing(List<Path> paths) {
+    List<Path> existing = new ArrayList<>();
+    for (Path path : paths) {
+      if (Files.exists(path)) {
+        existing.add(RealPath.of(path));
+      }
+    }
+    return existing;
+  }
+}

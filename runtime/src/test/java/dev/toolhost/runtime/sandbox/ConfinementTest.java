@@ -1,0 +1,305 @@
+package dev.toolhost.runtime.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.toolhost.api.ChildProcess;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.ProcessStarter;
+import dev.toolhost.runtime.process.ChildJvm;
+import dev.toolhost.runtime.process.Processes;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ConfinementTest extends SandboxFixture {
+  /** Keeps the scratch user's folder in view, as a real one outside /tmp is. */
+  private static final String SEES_USER = "{'enabled': true, 'filesystem': {'allowRead': ['~']}}";
+
+  @BeforeEach
+  void check() throws Exception {
+    needsBubblewrap();
+  }
+
+  private void assertFails(ProcessStarter starter, String script, String reason) throws Exception {
+    Ran ran = run(starter, script);
+    assertThat(ran.output()).as(script).containsPattern(reason).doesNotContain("hush");
+    assertThat(ran.code()).as(script).isNotZero();
+  }
+
+  @Test
+  void writesInTheProjectAndNowhereElse() throws Exception {
+    ProcessStarter starter = confined(SEES_USER);
+    assertThat(run(starter, "mkdir a && echo made > a/b && mv a/b made && rmdir a"))
+        .isEqualTo(new Ran(0, ""));
+    assertFails(starter, "echo x > ../user/outside", "Read-only");
+    assertThat(project.toFile().list()).containsExactly("made");
+    assertThat(
+            run(
+                    confined("{'enabled': true, 'filesystem': {'allowWrite': ['~/']}}"),
+                    "echo x > ../user/allowed")
+                .code())
+        .isZero();
+    assertThat(user.toFile().list()).containsExactlyInAnyOrder(".toolhost", "allowed");
+  }
+
+  @Test
+  void tempFolderIsPrivateButSpillFilesAreInView() throws Exception {
+    Path spill = write(scratch.resolve("spills/a.txt"), "spilled");
+    Path hosts = Files.createTempFile(Path.of("/tmp"), "toolhost-test", "");
+    try {
+      assertThat(
+              run(
+                  confined("true"),
+                  "test ! -e " + hosts + " && echo x > " + hosts + " && cat " + spill))
+          .isEqualTo(new Ran(0, "spilled"));
+      assertThat(hosts).isEmptyFile();
+    } finally {
+      Files.delete(hosts);
+    }
+  }
+
+  @Test
+  void deniedFilesAndTokensCannotBeRead() throws Exception {
+    List<String> denied =
+        List.of(
+            ".env",
+            "deep/er/key.pem",
+            "secrets/a",
+            "../user/.ssh/id",
+            "../user/.toolhost/tokens/t");
+    for (String name : denied) {
+      write(project.resolve(name), "hush");
+    }
+    Files.createSymbolicLink(project.resolve("alias"), Path.of(".env"));
+    write(project.resolve("deep/er/plain"), "plain");
+    write(user.resolve(".toolhost/tools/script"), "script");
+    ProcessStarter starter =
+        confined(
+            "{'enabled': true, 'filesystem': {'allowRead': ['~'], 'denyRead': ['~/.ssh']}}",
+            "Read(./.env)",
+            "Read(**/*.pem)",
+            "Read(secrets/**)");
+    for (String name : denied) {
+      assertFails(starter, "cat " + name, "Permission denied|No such file");
+    }
+    assertFails(starter, "cat alias", "Permission denied");
+    assertFails(starter, "ls secrets", "Permission denied");
+    assertFails(starter, "mv deep moved", "busy");
+    assertThat(run(starter, "cat deep/er/plain ../user/.toolhost/tools/script").output())
+        .isEqualTo("plainscript");
+    write(project.resolve("deep/later.pem"), "hush");
+    assertFails(starter, "cat deep/later.pem", "Permission denied");
+  }
+
+  @Test
+  void closingAFolderDoesNotGetItsDeniedFilesPastTheScan() throws Exception {
+    Path folder = write(project.resolve("keys/a.pem"), "hush").getParent();
+    Files.setPosixFilePermissions(folder, Set.of());
+    assertFails(
+        confined("true", "Read(**/*.pem)"),
+        "chmod 700 keys; cat keys/a.pem",
+        "Permission denied|No such file");
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @Test
+  void projectInsideADeniedFolderIsInViewOnlyByName() throws Exception {
+    write(project.resolve("a"), "open");
+    write(user.resolve("b"), "hush");
+    String denied =
+        "{'enabled': true, 'filesystem': {'denyRead': ['"
+            + scratch
+            + "'], 'allowRead': ['"
+            + scratch
+            + "', '"
+            + project
+            + "']}}";
+    assertThat(run(confined(denied), "cat a && touch c")).isEqualTo(new Ran(0, "open"));
+    assertFails(confined(denied), "cat ../user/b", "No such file");
+  }
+
+  @Test
+  void protectedPathsCanBeNeitherChangedNorCreated() throws Exception {
+    write(project.resolve(".git/config"), "old");
+    write(project.resolve(".envrc"), "old");
+    write(project.resolve("prod/app.conf"), "old");
+    ProcessStarter starter =
+        confined(
+            "{'enabled': true, 'filesystem': {'denyWrite': ['build/keep']}}", "Edit(prod/*.conf)");
+    for (String name :
+        List.of(
+            ".git/config",
+            ".envrc",
+            "prod/app.conf",
+            ".mcp.json",
+            "settings.json",
+            ".toolhost/settings.json",
+            ".claude/settings.json",
+            "build/keep")) {
+      assertFails(
+          starter,
+          "rm -rf " + name + "; mkdir -p $(dirname " + name + "); echo new > " + name,
+          "Read-only|Is a directory");
+    }
+    assertThat(project.toFile().list()).containsExactlyInAnyOrder(".git", ".envrc", "prod");
+    assertThat(run(starter, "cat .git/config .envrc prod/app.conf && touch build/other prod/notes"))
+        .isEqualTo(new Ran(0, "oldoldold"));
+    assertThat(project.resolve("build").toFile().list()).containsExactly("other");
+  }
+
+  @Test
+  void protectedLinkThatCouldBeReplacedRefusesTheCommand() throws Exception {
+    Files.createSymbolicLink(project.resolve(".claude"), user);
+    assertThatThrownBy(() -> run(confined("true"), "touch made"))
+        .hasMessageContaining(".claude is a symbolic link");
+    assertThat(project.toFile().list()).containsExactly(".claude");
+  }
+
+  @Test
+  void placeholdersLastUntilTheLastSandboxEnds() throws Exception {
+    Files.createDirectory(project.resolve(".claude"));
+    ChildProcess first = confined("true").start(spec("read", project));
+    try (ChildProcess second =
+        confined("true").start(spec("echo up; read; echo {} > .mcp.json", project))) {
+      assertThat(second.process().inputReader().readLine()).isEqualTo("up");
+      first.close();
+      second.process().getOutputStream().close();
+      assertThat(second.process().waitFor()).isNotZero();
+    }
+    assertThat(project.toFile().list()).containsExactly(".claude");
+    assertThat(project.resolve(".claude")).isEmptyDirectory();
+  }
+
+  @Test
+  void placeholdersGoWhenTheHostIsTerminated() throws Exception {
+    Process host = ChildJvm.start(Host.class, "", scratch.toString());
+    assertThat(host.inputReader().readLine()).isEqualTo("up");
+    assertThat(project.resolve(".mcp.json")).isDirectory();
+    host.toHandle().destroy();
+    host.waitFor();
+    assertThat(project).isEmptyDirectory();
+  }
+
+  @Test
+  void placeholdersOfAKilledHostGoWithTheNextCommand() throws Exception {
+    Path left =
+        Files.createDirectories(project.resolve(".mcp.json/.toolhost-hold-999999999-1"))
+            .getParent();
+    Files.setAttribute(left, "unix:mode", 01755);
+    run(confined("true"), "true");
+    assertThat(project).isEmptyDirectory();
+  }
+
+  @Test
+  void backgroundWorkOutlivesItsShellAndEndsWithTheTree() throws Exception {
+    ChildProcess child =
+        confined("true").start(spec("env -i setsid sleep 90 >/dev/null 2>&1 &", project));
+    child.process().waitFor();
+    assertThat(child.isTreeAlive()).isTrue();
+    child.close();
+    assertThat(child.isTreeAlive()).isFalse();
+  }
+
+  @Test
+  void loopbackServerIsOutOfReachUnlessTheNetworkIsOn() throws Exception {
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+      String connect = "echo > /dev/tcp/127.0.0.1/" + server.getLocalPort();
+      assertFails(confined("true"), connect, "refused");
+      assertFails(
+          confined(
+              "{'enabled': true, 'network': {'enabled': true, 'allowedDomains': ['example.com']}}"),
+          connect,
+          "refused");
+      assertThat(run(confined("{'enabled': true, 'network': {'enabled': true}}"), connect).code())
+          .isZero();
+    }
+  }
+
+  @Test
+  void unixSocketIsOutOfReachEvenInTheProject() throws Exception {
+    String classes =
+        Path.of(Client.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            .toString();
+    String jdk = System.getProperty("java.home");
+    String connect =
+        "\""
+            + jdk
+            + "/bin/java\" -XX:TieredStopAtLevel=1 -cp \""
+            + classes
+            + "\" '"
+            + Client.class.getName()
+            + "'";
+    String value =
+        "{'enabled': true, 'filesystem': {'allowRead': ['"
+            + classes
+            + "', '"
+            + jdk
+            + "']}, 'network': {'allowAllUnixSockets': %s}}";
+    try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      server.bind(UnixDomainSocketAddress.of(project.resolve("s")));
+      assertFails(
+          confined(value.formatted(false)),
+          connect,
+          "Operation not permitted|UnsupportedOperation");
+      assertThat(run(confined(value.formatted(true)), connect)).isEqualTo(new Ran(0, ""));
+    }
+  }
+
+  @Test
+  void environmentIsPassedOnWithoutNamedCredentials() throws Exception {
+    assertThat(run(confined("true"), "printenv TOKEN odd.name").output())
+        .isEqualTo("dummy\nkept\n");
+    assertThat(
+            run(
+                    confined(
+                        "{'enabled': true, 'credentials': {'envVars': [{'name': 'TOKEN', 'mode': 'deny'}]}}"),
+                    "env")
+                .output())
+        .doesNotContain("dummy");
+  }
+
+  @Test
+  void serverIsConfinedByItsOwnEntryAndInheritsOnlyRestrictions() throws Exception {
+    write(user.resolve("private"), "hush");
+    Sandbox sandbox =
+        load(
+            scratch,
+            "{'enabled': false, 'filesystem': {'allowWrite': ['~'], 'denyRead': ['~/private']}}");
+    ProcessStarter server =
+        sandbox.forServer(
+            "files", Json.parse("{\"filesystem\": {\"allowRead\": [\"~\"]}}"), processes);
+    assertFails(server, "touch ../user/made", "Read-only");
+    assertFails(server, "cat ../user/private", "Permission denied");
+    assertThat(sandbox.check(processes)).isEmpty();
+  }
+
+  static final class Client {
+    public static void main(String[] arguments) throws IOException {
+      SocketChannel.open(UnixDomainSocketAddress.of("s")).close();
+    }
+  }
+
+  static final class Host {
+    public static void main(String[] arguments) throws Exception {
+      Path scratch = Path.of(arguments[0]);
+      ChildProcess child =
+          load(scratch, "true")
+              .forCommands(new Processes())
+              .start(spec("echo up; sleep 90", scratch.resolve("project")));
+      System.out.println(child.process().inputReader().readLine());
+      System.in.readAllBytes();
+    }
+  }
+}
