@@ -94,7 +94,13 @@ public final class Documents {
   }
 
   static ToolException error(String label, int line, int column, String problem) {
-    return new ToolException(ErrorKind.SETTINGS, position(label, line, column) + ": " + problem);
+    return new ToolException(
+        ErrorKind.SETTINGS, position(label, line, column) + ": " + printable(problem));
+  }
+
+  /** For text from a project that may not be trusted, on its way to a terminal. */
+  static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
   }
 
   static String position(String label, int line, int column) {

@@ -108,6 +108,22 @@ record Layout(SettingsRequest request, Path root) {
         folder.resolve(name + ".yml"));
   }
 
+  /** Places that may hold settings, and would otherwise pass for empty. */
+  List<Path> unreadable() {
+    List<Path> closed = new ArrayList<>();
+    for (Path folder : List.of(folder(), request.home())) {
+      if (folder.toFile().isDirectory() && !folder.toFile().canExecute()) {
+        closed.add(folder);
+      }
+    }
+    for (Path file : rootFiles()) {
+      if (file.toFile().isFile() && !file.toFile().canRead()) {
+        closed.add(file);
+      }
+    }
+    return closed;
+  }
+
   /** The settings files that trust covers. */
   List<Path> trustedFiles() {
     List<Path> files = new ArrayList<>(localFiles());

@@ -87,7 +87,7 @@ public final class ProjectTrust {
     for (Path extension : content.extensions()) {
       lines.add(layout.root().relativize(extension) + ": extension");
     }
-    lines.replaceAll(line -> line.replaceAll("[\\p{Cc}\\p{Cf}]", "?"));
+    lines.replaceAll(Documents::printable);
     return lines;
   }
 

@@ -66,6 +66,9 @@ public final class Settings {
     files.addAll(ProjectContent.readAll(layout.userFiles(), Scope.USER, home, stamps));
     ProjectContent.extensionsIn(home, stamps);
 
+    for (Path path : layout.unreadable()) {
+      warnings.add("Cannot read " + path + ": permission denied. Any settings there do not apply.");
+    }
     if (!trust.isTrusted()) {
       warnings.add(trust.notice());
     }

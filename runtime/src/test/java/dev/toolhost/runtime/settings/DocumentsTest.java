@@ -89,6 +89,12 @@ class DocumentsTest {
   }
 
   @Test
+  void anErrorHoldsNoControlCharacters() {
+    assertThatThrownBy(() -> read("a.json", "{\"\\u001b[2J\":1,\"\\u001b[2J\":2}"))
+        .hasMessageContaining("\"?[2J\" appears twice");
+  }
+
+  @Test
   void namesTheEncodingOfAFileThatIsNotUtf8() throws Exception {
     Path file = Files.writeString(folder.resolve("a.json"), "{}", StandardCharsets.UTF_16);
     assertThatThrownBy(() -> Documents.read(file)).hasMessageContaining("Save it as UTF-8");

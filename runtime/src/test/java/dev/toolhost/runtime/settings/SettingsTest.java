@@ -2,15 +2,25 @@ package dev.toolhost.runtime.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.toolhost.api.Access;
 import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.McpOrigin;
+import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.permission.Grants;
+import dev.toolhost.runtime.permission.Policy;
+import dev.toolhost.runtime.permission.Subject;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -201,6 +211,36 @@ class SettingsTest {
     Settings settings = scratch.trust();
     assertThat(settings.warnings()).isEmpty();
     assertThat(settings.servers()).hasSize(3).allMatch(server -> server.problem() == null);
-    assertThat(Scratch.rules(settings)).contains("ALLOW mcp__filesystem__list_*");
+    Policy policy = new Policy(settings, scratch.home.resolve("spill"));
+    assertThat(policy.warnings()).isEmpty();
+    assertThat(
+            Stream.of("list_directory", "read_text_file", "write_file")
+                .map(name -> new McpOrigin("filesystem", name))
+                .map(
+                    origin ->
+                        new Subject(
+                            origin.fullName(),
+                            origin,
+                            Json.object(),
+                            List.of(Access.unknown()),
+                            Permission.ASK,
+                            "",
+                            null,
+                            false))
+                .map(subject -> policy.decide(subject, new Grants()).permission()))
+        .containsExactly(Permission.ALLOW, Permission.ALLOW, Permission.ASK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"settings.json", ".toolhost"})
+  void whatCannotBeReadIsReported(String name) throws Exception {
+    scratch.json("settings.json", "{'permissions':{'deny':['D']}}");
+    scratch.json(".toolhost/settings.json", "{'permissions':{'deny':['E']}}");
+    Path closed = Files.setPosixFilePermissions(scratch.project.resolve(name), Set.of());
+    assumeFalse(Files.isReadable(closed), "root can read anything");
+    assertThat(scratch.load().warnings())
+        .singleElement()
+        .asString()
+        .contains("Cannot read " + closed);
   }
 }
