@@ -1,0 +1,146 @@
+package dev.toolhost.mcp.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.toolhost.api.Caller;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.mcp.jsonrpc.Message;
+import dev.toolhost.mcp.protocol.LogLevel;
+import dev.toolhost.mcp.transport.Fault;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request in flight. What the server says about it is handled on the thread that waits, so a
+ * slow caller holds up nobody else.
+ */
+final class Exchange {
+  private static final int MAX_BACKLOG = 10_000;
+
+  private final Connection connection;
+  private final JsonNode id;
+  private final Outgoing request;
+  private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
+  private final CountDownLatch acknowledged = new CountDownLatch(1);
+  private volatile JsonNode acknowledgement = JsonNodeFactory.instance.missingNode();
+
+  Exchange(Connection connection, JsonNode id, Outgoing request) {
+    this.connection = connection;
+    this.id = id;
+    this.request = request;
+  }
+
+  JsonNode id() {
+    return id;
+  }
+
+  Outgoing request() {
+    return request;
+  }
+
+  /** Takes a notification or request from the server, unless too many are waiting. */
+  boolean offer(Message message) {
+    return inbox.size() < MAX_BACKLOG && inbox.add(message);
+  }
+
+  /** Takes the answer. */
+  void end(Message answer) {
+    inbox.add(answer);
+    acknowledged.countDown();
+  }
+
+  void end(Fault fault) {
+    inbox.add(fault);
+    acknowledged.countDown();
+  }
+
+  void acknowledge(JsonNode filter) {
+    acknowledgement = filter;
+    acknowledged.countDown();
+  }
+
+  /** What a {@code subscriptions/listen} was granted; a missing node if it was not, in time. */
+  JsonNode awaitAcknowledgement(Duration limit) throws InterruptedException {
+    acknowledged.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+    return acknowledgement;
+  }
+
+  /** The result. A timeout or an interrupt cancels the request. */
+  JsonNode await() throws ToolException, InterruptedException {
+    try {
+      JsonNode result = poll(request.idle());
+      if (result == null) {
+        throw connection.timedOut(request);
+      }
+      return result;
+    } finally {
+      connection.forget(this);
+    }
+  }
+
+  /** The result, or null after this long without progress, when the request stays in flight. */
+  @Nullable JsonNode poll(Duration idle) throws ToolException, InterruptedException {
+    long deadline = System.nanoTime() + idle.toNanos();
+    while (true) {
+      Object event = inbox.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      if (event == null) {
+        return null;
+      }
+      if (event instanceof Message.Response response) {
+        return response.result();
+      }
+      if (event instanceof Message.Notification notification
+          && notification.method().equals("notifications/message")) {
+        passOnLog(notification.params());
+      } else {
+        handle(event);
+        deadline = System.nanoTime() + idle.toNanos();
+      }
+    }
+  }
+
+  private void handle(Object event) throws ToolException, InterruptedException {
+    if (event instanceof Message.Notification progress) {
+      passOnProgress(progress.params());
+    } else if (event instanceof Message.Request question) {
+      connection.answer(question, caller());
+    } else if (event instanceof Message.ErrorResponse failure) {
+      throw connection.failure(request, failure.error());
+    } else if (event instanceof Message.Invalid invalid) {
+      throw connection.unreadable(request, invalid);
+    } else {
+      throw connection.failure((Fault) event);
+    }
+  }
+
+  private void passOnProgress(JsonNode params) {
+    if (caller().wantsProgress()) {
+      JsonNode total = params.path("total");
+      caller()
+          .progress(
+              params.path("progress").asDouble(),
+              total.isNumber() ? total.asDouble() : null,
+              params.path("message").textValue());
+    }
+  }
+
+  private void passOnLog(JsonNode params) {
+    Optional<LogLevel> wanted = caller().logLevel().flatMap(LogLevel::find);
+    LogLevel level = LogLevel.find(params.path("level").asText()).orElse(LogLevel.INFO);
+    if (wanted.isPresent() && level.isAtLeast(wanted.get())) {
+      caller().log(connection.redacted(params));
+    } else {
+      connection.record(params);
+    }
+  }
+
+  private Caller caller() {
+    return Objects.requireNonNullElse(request.caller(), Caller.NOBODY);
+  }
+}

@@ -1,0 +1,361 @@
+package dev.toolhost.mcp.client;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.Listing;
+import dev.toolhost.api.McpOrigin;
+import dev.toolhost.api.ProcessStarter;
+import dev.toolhost.api.PromptSource;
+import dev.toolhost.api.ResourceSource;
+import dev.toolhost.api.Tool;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.api.ToolSource;
+import dev.toolhost.mcp.auth.Browser;
+import dev.toolhost.mcp.transport.Fault;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One host's MCP servers. Each starts when something needs it. Safe for many threads. */
+public final class McpServers implements ToolSource, ResourceSource, PromptSource, AutoCloseable {
+  private final ServerPool pool;
+  private final Listeners listeners;
+  private volatile List<Member> members = List.of();
+  private volatile @Nullable Browser browser;
+
+  public McpServers(ServerPool pool) {
+    this.pool = pool;
+    this.listeners = new Listeners(pool.threads());
+  }
+
+  /**
+   * Sets the servers, in listing order. One whose settings are unchanged keeps running; one that
+   * changed or went is stopped before this returns.
+   *
+   * @param redact hides secrets in errors and logs
+   */
+  public synchronized void configure(
+      List<ServerConfig> servers,
+      Function<ServerConfig, ProcessStarter> starters,
+      UnaryOperator<String> redact) {
+    List<String> names = new ArrayList<>();
+    for (ServerConfig config : servers) {
+      names.add(config.name());
+    }
+    Map<String, Lease> old = new LinkedHashMap<>();
+    for (Member member : members) {
+      old.put(member.name(), member.lease());
+    }
+    List<Member> next = new ArrayList<>();
+    Set<String> changed = new LinkedHashSet<>(old.keySet());
+    for (ServerConfig written : servers) {
+      ServerConfig config = unlessClashing(written, servers);
+      Lease previous = old.get(config.name());
+      ProcessStarter starter = spec -> starters.apply(config).start(spec);
+      Lease lease = pool.acquire(config, previous, starter, redact, listeners);
+      next.add(
+          new Member(
+              lease, Namespace.of(config.name(), names), () -> Optional.ofNullable(browser)));
+      if (previous != null && previous.server().equals(lease.server())) {
+        changed.remove(config.name());
+      } else {
+        changed.add(config.name());
+      }
+    }
+    // Stopped first, in case the old server holds something that its successor needs.
+    pool.release(new ArrayList<>(old.values()));
+    members = List.copyOf(next);
+    for (String name : changed) {
+      listeners.everythingChanged(name);
+    }
+  }
+
+  private static ServerConfig unlessClashing(ServerConfig config, List<ServerConfig> all) {
+    String prefix = Namespace.prefixOf(config.name());
+    for (ServerConfig other : all) {
+      boolean bothOn =
+          !(config.endpoint() instanceof Endpoint.Off || other.endpoint() instanceof Endpoint.Off);
+      if (bothOn
+          && !other.name().equals(config.name())
+          && Namespace.prefixOf(other.name()).equals(prefix)) {
+        return ServerConfig.unusable(
+            config.name(),
+            ErrorKind.SETTINGS,
+            "Servers \""
+                + config.name()
+                + "\" and \""
+                + other.name()
+                + "\" would both name their tools "
+                + prefix
+                + "*. Rename one.");
+      }
+    }
+    return config;
+  }
+
+  /** Lets a call open a browser when its server wants a login. Without one, the call fails. */
+  public void useBrowser(Browser forLogins) {
+    browser = forLogins;
+  }
+
+  /** Returns what removes the listener. */
+  public Runnable addListener(ServerListener listener) {
+    return listeners.add(listener);
+  }
+
+  /** Whether any server is configured and not disabled. */
+  public boolean hasServers() {
+    for (Member member : members) {
+      if (!member.isDisabled()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Starts, in the background, the server that a tool or prompt of this name would be on. */
+  public void prestart(String toolName) {
+    List<Member> candidates = candidates(toolName);
+    if (!candidates.isEmpty()) {
+      candidates.get(0).server().start();
+    }
+  }
+
+  /** Starts every server, in the background. */
+  public void connectAll() {
+    for (Member member : members) {
+      member.server().start();
+    }
+  }
+
+  /** Makes the next listing ask the servers, whatever is saved. */
+  public void refresh() {
+    for (Member member : members) {
+      member.server().refresh();
+    }
+  }
+
+  /** Every server's state just now. Starts nothing. */
+  public List<ServerStatus> status() {
+    return members.stream().map(member -> member.server().status()).toList();
+  }
+
+  /** Connects to every server at once, waits, and gives the state that each ended in. */
+  public List<ServerStatus> check() throws InterruptedException {
+
+    Survey.of(
+        members,
+        pool.threads(),
+        member -> {
+          member.server().catalog(ListKind.TOOLS).forCall();
+          return Listing.of(List.of(member));
+        });
+    return status();
+  }
+
+  /** Stops a server, and starts it again in the background. */
+  public void restart(String name) throws ToolException {
+    Server server = require(name).server();
+    server.disconnect();
+    server.start();
+  }
+
+  /** Where a server's standard error is kept. The file may not exist yet. */
+  public Path logFile(String name) throws ToolException {
+    return require(name).server().logFile();
+  }
+
+  /** Logs in to a remote server with OAuth, and returns once its tokens are stored. */
+  public void login(String name, Browser forThisLogin) throws ToolException, InterruptedException {
+    Server server = require(name).server();
+    if (server.remote().needsChallenge()) {
+      try {
+        server.catalog(ListKind.TOOLS).forCall();
+      } catch (ServerFailure e) {
+        if (!(e.fault() instanceof Fault.Unauthorized)) {
+          throw e;
+        }
+      }
+    }
+    server.login(forThisLogin);
+    listeners.everythingChanged(server.config().name());
+  }
+
+  /** Forgets a server's tokens, and says whether there were any. */
+  public boolean logout(String name) throws ToolException, InterruptedException {
+    Server server = require(name).server();
+    RemoteServer remote = server.remote();
+    server.disconnect();
+    server.refresh();
+    boolean hadTokens = remote.logout();
+    listeners.everythingChanged(server.config().name());
+    return hadTokens;
+  }
+
+  @Override
+  public Listing<Tool<?, ?>> tools() throws InterruptedException {
+    return Survey.of(members, pool.threads(), member -> member.tools().list());
+  }
+
+  /** Starts the tool's server, because a call must go by the running server's own definition. */
+  @Override
+  public Optional<Tool<?, ?>> findTool(String name) throws ToolException, InterruptedException {
+    return find(name, Member::tools);
+  }
+
+  /** For describing a tool, not calling it: a saved list answers, if there is one. */
+  public Optional<Tool<?, ?>> peekTool(String name) throws ToolException, InterruptedException {
+    for (Member member : candidates(name)) {
+      Tool<?, ?> tool = member.tools().findKnown(name);
+      if (tool != null) {
+        return Optional.of(tool);
+      }
+    }
+    return findTool(name);
+  }
+
+  @Override
+  public List<String> knownToolNames() {
+    List<String> names = new ArrayList<>();
+    for (Member member : members) {
+      names.addAll(member.tools().knownNames());
+    }
+    return names;
+  }
+
+  @Override
+  public Listing<Prompt> prompts() throws InterruptedException {
+    return Survey.of(members, pool.threads(), member -> member.prompts().list());
+  }
+
+  @Override
+  public Optional<Prompt> findPrompt(String name) throws ToolException, InterruptedException {
+    return find(name, Member::prompts);
+  }
+
+  @Override
+  public Listing<Entry> resources() throws InterruptedException {
+    return resourcesOf(members).list(ListKind.RESOURCES);
+  }
+
+  @Override
+  public Listing<Entry> templates() throws InterruptedException {
+    return resourcesOf(members).list(ListKind.TEMPLATES);
+  }
+
+  /** Lists one server's resources or templates, and starts no other. */
+  Listing<Entry> listOn(String server, ListKind kind) throws ToolException, InterruptedException {
+    Member member = require(server);
+    member.terms();
+    return resourcesOf(List.of(member)).list(kind);
+  }
+
+  /** Naming a server starts nothing here, and accepts any URI. */
+  @Override
+  public Optional<Found> findResource(@Nullable String server, String uri)
+      throws ToolException, InterruptedException {
+    return server == null
+        ? resourcesOf(members).find(uri)
+        : Optional.of(ServerResources.on(require(server), uri));
+  }
+
+  @Override
+  public List<String> completeResource(
+      String template, String variable, String prefix, Map<String, String> known)
+      throws ToolException, InterruptedException {
+    Optional<Member> owner = resourcesOf(members).templateOwner(template);
+    ObjectNode reference = Json.object().put("type", "ref/resource").put("uri", template);
+    return owner.isEmpty() ? List.of() : owner.get().complete(reference, variable, prefix, known);
+  }
+
+  @Override
+  public Optional<Runnable> subscribe(String uri, Runnable listener)
+      throws ToolException, InterruptedException {
+    Optional<Member> owner = resourcesOf(members).owner(uri);
+    return owner.isEmpty() ? Optional.empty() : owner.get().server().subscribe(uri, listener);
+  }
+
+  /** Stops the servers that no other host of the pool uses. */
+  @Override
+  public synchronized void close() {
+    List<Lease> leases = new ArrayList<>();
+    for (Member member : members) {
+      leases.add(member.lease());
+    }
+    members = List.of();
+    pool.release(leases);
+  }
+
+  private ServerResources resourcesOf(List<Member> servers) {
+    return new ServerResources(servers, pool.threads());
+  }
+
+  private <T> Optional<T> find(String name, Function<Member, Named<T>> items)
+      throws ToolException, InterruptedException {
+    ToolException failure = null;
+    for (Member member : candidates(name)) {
+      try {
+        T item = items.apply(member).find(name);
+        // Behind a server that failed, only an exact name is safe: that one may own the others.
+        if (item != null && (failure == null || items.apply(member).knownNames().contains(name))) {
+          return Optional.of(item);
+        }
+      } catch (ToolException e) {
+        failure = failure == null ? e : failure;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    return Optional.empty();
+  }
+
+  /** The servers whose tables could hold the name, the longest prefix first. */
+  private List<Member> candidates(String name) {
+    String plain = McpOrigin.normalize(name);
+    List<Member> found = new ArrayList<>(1);
+    for (Member member : members) {
+      if (member.namespace().mayHold(plain)) {
+        int position = 0;
+        while (position < found.size()
+            && found.get(position).namespace().prefix().length()
+                >= member.namespace().prefix().length()) {
+          position++;
+        }
+        found.add(position, member);
+      }
+    }
+    return found;
+  }
+
+  private Member require(String name) throws ToolException {
+    Member respelled = null;
+    for (Member member : members) {
+      if (member.name().equals(name)) {
+        return member;
+      }
+      if (member.namespace().prefix().equals(Namespace.prefixOf(name))) {
+        respelled = member;
+      }
+    }
+    if (respelled != null) {
+      return respelled;
+    }
+    String known = members.stream().map(Member::name).collect(Collectors.joining(", "));
+    throw ToolException.invalidInput(
+        "No MCP server is named \""
+            + name
+            + "\". "
+            + (known.isEmpty() ? "None is configured." : "Configured: " + known + "."));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.toolhost.mcp.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.toolhost.api.FileStore;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.UnaryOperator;
+
+/** A server's standard error and stray output: redacted, in a private file of bounded size. */
+final class ServerLog {
+  private static final long MAX_FILE_BYTES = 2 << 20;
+  private static final int MAX_LINE_CHARS = 2000;
+  private static final int TAIL_LINES = 12;
+
+  private final Path file;
+  private final FileStore files;
+  private final UnaryOperator<String> redact;
+  private final Deque<String> tail = new ArrayDeque<>();
+
+  ServerLog(Path file, FileStore files, UnaryOperator<String> redact) {
+    this.file = file;
+    this.files = files;
+    this.redact = redact;
+  }
+
+  Path file() {
+    return file;
+  }
+
+  String redact(String text) {
+    return redact.apply(text);
+  }
+
+  /** Records a line that the server printed. */
+  synchronized void output(String line) {
+    if (!line.isBlank()) {
+      if (tail.size() == TAIL_LINES) {
+        tail.remove();
+      }
+      tail.add(append(line));
+    }
+  }
+
+  /** Records something that toolhost saw or did. */
+  synchronized void note(String text) {
+    append("[toolhost] " + text);
+  }
+
+  /** The last lines printed since {@link #clearTail}. */
+  synchronized String tail() {
+    return String.join("\n", tail);
+  }
+
+  synchronized void clearTail() {
+    tail.clear();
+  }
+
+  private String append(String raw) {
+    // Redacted before it is cut, or half of a secret could stay.
+    String line = redact(raw.stripTrailing());
+    if (line.length() > MAX_LINE_CHARS) {
+      line = line.substring(0, MAX_LINE_CHARS) + " [cut]";
+    }
+    LocalDateTime now =
+        LocalDateTime.ofEpochSecond(System.currentTimeMillis() / 1000, 0, ZoneOffset.UTC);
+    byte[] bytes = (now + "Z " + line + "\n").getBytes(UTF_8);
+    try {
+      long size = file.toFile().length();
+      if (size > MAX_FILE_BYTES) {
+        Files.move(
+            file,
+            file.resolveSibling(file.getFileName() + ".1"),
+            StandardCopyOption.REPLACE_EXISTING);
+      }
+      if (size == 0 || size > MAX_FILE_BYTES) {
+        files.savePrivate(file, bytes);
+      } else {
+        try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+          out.write(bytes);
+        }
+      }
+    } catch (IOException unwritable) {
+      // A log that cannot be kept must not stop the server; errors still get the tail.
+    }
+    return line;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.toolhost.mcp.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.ChildProcess;
+import dev.toolhost.mcp.jsonrpc.LineReader;
+import dev.toolhost.mcp.jsonrpc.Message;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A server that is our child process, speaking one message a line. */
+public final class StdioTransport implements Transport {
+  private static final Duration EXIT_GRACE = Duration.ofMillis(500);
+  private static final Duration KILL_GRACE = Duration.ofSeconds(1);
+  private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
+  private static final int MAX_ERROR_LINE = 65_536;
+
+  private final ChildProcess child;
+  private final Consumer<String> errorLines;
+  private final Executor threads;
+  private final CountDownLatch drained = new CountDownLatch(2);
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private final Receiver receiver;
+  private final ChildInput input;
+  private final List<JsonNode> undelivered = new CopyOnWriteArrayList<>();
+
+  /** Takes over a running server, whose standard error goes to {@code errorLines}. */
+  public StdioTransport(
+      ChildProcess child, Consumer<String> errorLines, Executor threads, Receiver receiver) {
+    this.child = child;
+    this.errorLines = errorLines;
+    this.threads = threads;
+    this.receiver = receiver;
+    this.input = new ChildInput(child.process().getOutputStream(), threads, this::writeFailed);
+  }
+
+  @Override
+  public void start() {
+    threads.execute(this::readMessages);
+    threads.execute(this::readErrors);
+    threads.execute(this::watch);
+  }
+
+  @Override
+  public void request(Message.Request request, Map<String, String> headers) {
+    input.send(request.toBytes(), request.id());
+  }
+
+  @Override
+  public CountDownLatch post(Message message) {
+    input.send(message.toBytes(), null);
+    return new CountDownLatch(0);
+  }
+
+  /** The failure is reported once the exit status and last words are known. */
+  private void writeFailed(JsonNode requestId) {
+    undelivered.add(requestId);
+    threads.execute(this::stop);
+  }
+
+  private void readMessages() {
+    try {
+      LineReader lines = new LineReader(child.process().getInputStream());
+      for (Message message = lines.next(); message != null; message = lines.next()) {
+        if (message instanceof Message.Response response) {
+          input.answered(response.id());
+        }
+        receiver.received(message, null);
+      }
+    } catch (IOException closed) {
+      // The watcher reports how the server ended.
+    } finally {
+      drained.countDown();
+      stop();
+    }
+  }
+
+  private void readErrors() {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    byte[] buffer = new byte[8192];
+    try (InputStream errors = child.process().getErrorStream()) {
+      for (int count = errors.read(buffer); count >= 0; count = errors.read(buffer)) {
+        for (int i = 0; i < count; i++) {
+          if (buffer[i] == '\n') {
+            errorLines.accept(line.toString(UTF_8));
+            line.reset();
+          } else if (line.size() < MAX_ERROR_LINE) {
+            line.write(buffer[i]);
+          }
+        }
+      }
+    } catch (IOException closed) {
+      // What was read so far is all there is.
+    } finally {
+      errorLines.accept(line.toString(UTF_8));
+      drained.countDown();
+    }
+  }
+
+  /** Waits on the process, not its output, which a descendant may hold open. */
+  private void watch() {
+    String clause = "was stopped before answering";
+    try {
+      clause = "exited with status " + child.process().waitFor() + " before answering";
+      input.close();
+      child.endTree(EXIT_GRACE);
+      drained.await(DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      for (JsonNode id : undelivered) {
+        receiver.failed(id, new Fault.Undelivered(clause));
+      }
+      receiver.ended(new Fault.Exited(clause));
+      child.close();
+      ended.countDown();
+    }
+  }
+
+  private void stop() {
+    input.close();
+    try {
+      if (!child.process().waitFor(EXIT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
+        child.endTree(KILL_GRACE);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    stop();
+    try {
+      ended.await(DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      child.close();
+      Thread.currentThread().interrupt();
+    }
+  }
+}
