@@ -1,0 +1,128 @@
+package dev.toolhost.runtime;
+
+import dev.toolhost.api.FileStore;
+import dev.toolhost.api.Listing;
+import dev.toolhost.api.ProcessStarter;
+import dev.toolhost.api.Tool;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.call.Configuration;
+import dev.toolhost.runtime.call.LiveConfiguration;
+import dev.toolhost.runtime.call.Services;
+import dev.toolhost.runtime.call.SessionData;
+import dev.toolhost.runtime.call.SessionOptions;
+import dev.toolhost.runtime.call.ToolLookup;
+import dev.toolhost.runtime.file.SafeFiles;
+import dev.toolhost.runtime.process.Processes;
+import dev.toolhost.runtime.registry.InputBinder;
+import dev.toolhost.runtime.registry.Registry;
+import dev.toolhost.runtime.settings.Settings;
+import dev.toolhost.runtime.settings.SettingsRequest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+
+/**
+ * Runs tools for any number of sessions, under one project's settings.
+ *
+ * <pre>{@code
+ * try (ToolHost host = ToolHost.builder().tool(new WordCount()).build();
+ *     Session session = host.openSession()) {
+ *   Outcome outcome = session.call("WordCount", Json.object().put("filePath", "README.md"));
+ * }
+ * }</pre>
+ */
+public final class ToolHost implements AutoCloseable {
+  private final Processes processes = new Processes();
+  private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+  private final Services services;
+
+  ToolHost(SettingsRequest request, Registry registry, Consumer<String> notices)
+      throws ToolException {
+    ThreadFactory daemons =
+        work -> {
+          Thread thread = new Thread(work, "toolhost-call");
+          thread.setDaemon(true);
+          return thread;
+        };
+    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons);
+    timer.setRemoveOnCancelPolicy(true);
+    services =
+        new Services(
+            new LiveConfiguration(request, notices),
+            registry,
+            new InputBinder(),
+            new SafeFiles(request.home()),
+            processes,
+            Executors.newCachedThreadPool(daemons),
+            timer,
+            notices);
+  }
+
+  public static HostBuilder builder() {
+    return new HostBuilder();
+  }
+
+  /** An unnamed session, of which nothing is kept. */
+  public Session openSession() throws ToolException {
+    return openSession(new SessionOptions("library", null, false));
+  }
+
+  public Session openSession(SessionOptions options) throws ToolException {
+    Path directory = configuration().last().settings().request().workingDirectory();
+    Session session = new Session(services, new SessionData(options, directory), sessions::remove);
+    sessions.add(session);
+    return session;
+  }
+
+  /** Every enabled tool that no rule denies outright. */
+  public Listing<Tool<?, ?>> tools() throws ToolException, InterruptedException {
+    Configuration current = configuration().current();
+    Listing<Tool<?, ?>> all = services.registry().list();
+    List<Tool<?, ?>> shown = new ArrayList<>(all.items());
+    shown.removeIf(tool -> current.policy().hides(tool.name(), tool.origin().orElse(null)));
+    return new Listing<>(shown, all.problems());
+  }
+
+  /** The enabled tool of this name, starting only what that tool needs. */
+  public Tool<?, ?> tool(String name) throws ToolException, InterruptedException {
+    return ToolLookup.find(name, services.registry(), configuration().current().settings());
+  }
+
+  /** The tool names that are known without starting anything. */
+  public List<String> knownToolNames() {
+    return services.registry().knownNames();
+  }
+
+  public LiveConfiguration configuration() {
+    return services.configuration();
+  }
+
+  /** The settings as the files now stand. */
+  public Settings settings() throws ToolException {
+    return configuration().current().settings();
+  }
+
+  public FileStore files() {
+    return services.files();
+  }
+
+  /** Starts processes, outside any sandbox, that end with this host. */
+  public ProcessStarter processes() {
+    return processes;
+  }
+
+  /** Closes every session and ends every process that the host started. */
+  @Override
+  public void close() {
+    List.copyOf(sessions).forEach(Session::close);
+    processes.close();
+    services.timer().shutdownNow();
+    services.workers().shutdown();
+  }
+}

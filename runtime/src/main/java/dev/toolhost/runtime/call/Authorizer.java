@@ -1,0 +1,113 @@
+package dev.toolhost.runtime.call;
+
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Permission;
+import dev.toolhost.api.ToolContext;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.permission.Grants;
+import dev.toolhost.runtime.permission.Subject;
+import dev.toolhost.runtime.permission.Verdict;
+import dev.toolhost.runtime.settings.PermissionMode;
+import dev.toolhost.runtime.settings.Scope;
+import dev.toolhost.runtime.settings.SettingsEditor;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the policy's verdict on one call into "go on" or an error, asking where it must. */
+final class Authorizer {
+  private final Services services;
+  private final Configuration configuration;
+  private final Grants grants;
+  private final Approver approver;
+  private volatile @Nullable Verdict lastVerdict;
+
+  Authorizer(Services services, Configuration configuration, Grants grants, Approver approver) {
+    this.services = services;
+    this.configuration = configuration;
+    this.grants = grants;
+    this.approver = approver;
+  }
+
+  void require(PreparedCall<?, ?> call, Subject subject, ToolContext context)
+      throws ToolException, InterruptedException {
+    Verdict verdict = decide(configuration, subject);
+    if (verdict.permission() == Permission.ALLOW) {
+      return;
+    }
+    if (configuration.policy().mode(grants) == PermissionMode.DONT_ASK) {
+      throw unapproved(subject, verdict, "mode dontAsk does not ask");
+    }
+    Approver.Answer answer =
+        approver.equals(Approver.NOBODY)
+            ? Approver.Answer.UNANSWERED
+            : approver.approve(
+                new Approver.Request(
+                    call.tool(),
+                    call.json(),
+                    subject.accesses(),
+                    verdict,
+                    call.preview(context).orElse(null)));
+    switch (answer) {
+      case UNANSWERED -> throw unapproved(subject, verdict, "there is nobody to ask");
+      case NO ->
+          throw new ToolException(
+              ErrorKind.DENIED, "The user declined this call to " + subject.tool() + ".");
+      case SESSION -> grants.allow(verdict.suggestedRules());
+      case ALWAYS -> save(verdict.suggestedRules());
+      case ONCE -> {}
+    }
+    // A person may take minutes, in which a link can move or a deny rule appear.
+    decide(services.configuration().current(), subject);
+    lastVerdict = verdict;
+  }
+
+  @Nullable Verdict lastVerdict() {
+    return lastVerdict;
+  }
+
+  private Verdict decide(Configuration rules, Subject subject) throws ToolException {
+    Verdict verdict = rules.policy().decide(subject, grants);
+    lastVerdict = verdict;
+    if (verdict.permission() == Permission.DENY) {
+      throw new ToolException(
+          ErrorKind.DENIED, subject.tool() + " was denied. " + verdict.reason());
+    }
+    return verdict;
+  }
+
+  private void save(List<String> rules) throws ToolException, InterruptedException {
+    if (rules.isEmpty()) {
+      return;
+    }
+    try {
+      SettingsEditor editor =
+          new SettingsEditor(services.configuration().current().settings(), services.files());
+      Path file = editor.addRules(Scope.LOCAL, Permission.ALLOW, rules);
+      if (services.configuration().reload().settings().trust().isTrusted()) {
+        return;
+      }
+      services
+          .notices()
+          .accept("Saved in " + file + ". Later sessions use it after: toolhost trust");
+    } catch (ToolException e) {
+      services.notices().accept("Allowed for this session only. " + e.getMessage());
+    }
+    grants.allow(rules);
+  }
+
+  private static ToolException unapproved(Subject subject, Verdict verdict, String why) {
+    StringBuilder message =
+        new StringBuilder(subject.tool() + " needs approval, and " + why + ". " + verdict.reason());
+    if (verdict.suggestedRules().isEmpty()) {
+      message.append("\nRun it from a terminal to approve it.");
+    } else {
+      message.append("\nTo allow it, pass");
+      for (String rule : verdict.suggestedRules()) {
+        message.append(" --allow '").append(rule.replace("'", "'\\''")).append('\'');
+      }
+      message.append(", or add the same to permissions.allow in your settings.");
+    }
+    return new ToolException(ErrorKind.NEEDS_APPROVAL, message.toString());
+  }
+}

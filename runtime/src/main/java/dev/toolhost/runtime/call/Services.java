@@ -1,0 +1,24 @@
+package dev.toolhost.runtime.call;
+
+import dev.toolhost.api.FileStore;
+import dev.toolhost.api.ProcessStarter;
+import dev.toolhost.runtime.registry.InputBinder;
+import dev.toolhost.runtime.registry.Registry;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+
+/**
+ * What all of a host's calls share.
+ *
+ * @param notices hears warnings that belong to no result
+ */
+public record Services(
+    LiveConfiguration configuration,
+    Registry registry,
+    InputBinder binder,
+    FileStore files,
+    ProcessStarter processes,
+    ExecutorService workers,
+    ScheduledExecutorService timer,
+    Consumer<String> notices) {}
