@@ -2,12 +2,7 @@ package dev.toolhost.tools.search;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolhost.api.Access;
 import dev.toolhost.api.Bounds;
-import dev.toolhost.api.Hint;
-import dev.toolhost.api.Permission;
-import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
@@ -21,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the files whose paths match a glob. */
-public final class Glob implements Tool<Glob.Input, ToolResult> {
+public final class Glob extends SearchTool<Glob.Input> {
   private static final int DEFAULT_LIMIT = 100;
 
   public record Input(
@@ -54,25 +49,6 @@ public final class Glob implements Tool<Glob.Input, ToolResult> {
   }
 
   @Override
-  public ObjectNode metadata() {
-    return Hint.metadata(Hint.READ_ONLY, Hint.IDEMPOTENT);
-  }
-
-  @Override
-  public Permission checkPermissions(Input input) {
-    return Permission.ALLOW;
-  }
-
-  @Override
-  public List<Access> accesses(Input input, ToolContext context) {
-    try {
-      return scope(input, context).accesses();
-    } catch (ToolException reportedByExecute) {
-      return List.of(Access.read(Scope.base(context, input.path())));
-    }
-  }
-
-  @Override
   public ToolResult execute(Input input, ToolContext context)
       throws ToolException, InterruptedException {
     Scope scope = scope(input, context);
@@ -90,7 +66,8 @@ public final class Glob implements Tool<Glob.Input, ToolResult> {
     return page.finish("No files found.");
   }
 
-  private static Scope scope(Input input, ToolContext context) throws ToolException {
+  @Override
+  Scope scope(Input input, ToolContext context) throws ToolException {
     return new Scope(context, input.path(), List.of(input.pattern()), List.of());
   }
 }

@@ -2,12 +2,7 @@ package dev.toolhost.tools.search;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolhost.api.Access;
 import dev.toolhost.api.Bounds;
-import dev.toolhost.api.Hint;
-import dev.toolhost.api.Permission;
-import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
@@ -16,12 +11,11 @@ import dev.toolhost.tools.search.walk.Braces;
 import dev.toolhost.tools.search.walk.Scope;
 import dev.toolhost.tools.search.walk.Walk;
 import java.nio.file.Files;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Searches the content of files for a regex. */
-public final class Grep implements Tool<Grep.Input, ToolResult> {
+public final class Grep extends SearchTool<Grep.Input> {
   private static final int DEFAULT_LIMIT = 250;
   private static final int MAX_CONTEXT = 2000;
 
@@ -72,25 +66,6 @@ public final class Grep implements Tool<Grep.Input, ToolResult> {
   }
 
   @Override
-  public ObjectNode metadata() {
-    return Hint.metadata(Hint.READ_ONLY, Hint.IDEMPOTENT);
-  }
-
-  @Override
-  public Permission checkPermissions(Input input) {
-    return Permission.ALLOW;
-  }
-
-  @Override
-  public List<Access> accesses(Input input, ToolContext context) {
-    try {
-      return scope(input, context).accesses();
-    } catch (ToolException reportedByExecute) {
-      return List.of(Access.read(Scope.base(context, input.path())));
-    }
-  }
-
-  @Override
   public ToolResult execute(Input input, ToolContext context)
       throws ToolException, InterruptedException {
     Regex regex = new Regex(input.pattern(), input.ignoreCase(), input.multiline());
@@ -112,7 +87,8 @@ public final class Grep implements Tool<Grep.Input, ToolResult> {
     return page.finish("No matches found.");
   }
 
-  private static Scope scope(Input input, ToolContext context) throws ToolException {
+  @Override
+  Scope scope(Input input, ToolContext context) throws ToolException {
     return new Scope(
         context,
         input.path(),

@@ -30,7 +30,10 @@ public final class Scope {
       ToolContext context, @Nullable String path, List<String> globs, List<String> typeGlobs)
       throws ToolException {
     this.context = context;
-    this.base = base(context, path);
+    this.base =
+        path == null || path.isEmpty()
+            ? context.session().workingDirectory()
+            : context.resolve(path);
     for (String glob : globs) {
       boolean negated = glob.startsWith("!");
       for (String plain : Braces.expand(glob.substring(negated ? 1 : 0))) {
@@ -47,13 +50,6 @@ public final class Scope {
     for (String glob : typeGlobs) {
       types.add(pattern(segments(glob), glob));
     }
-  }
-
-  /** The folder or file that a {@code path} parameter names. */
-  public static Path base(ToolContext context, @Nullable String path) {
-    return path == null || path.isEmpty()
-        ? context.session().workingDirectory()
-        : context.resolve(path);
   }
 
   private void want(String glob) throws ToolException {
@@ -116,6 +112,7 @@ public final class Scope {
     return pattern;
   }
 
+  /** The folder or file that the {@code path} parameter names. */
   public Path base() {
     return base;
   }
