@@ -217,18 +217,12 @@ final class Profile {
                 + "; write ~/ for the home folder, and a Read or Edit deny rule for a pattern");
         continue;
       }
-      into.add(resolve(field.base(), path));
+      into.add(settings.request().resolve(field.base(), path));
       if (restricts) {
         // In a file outside the project a relative path can be read two ways; a deny covers both.
-        into.add(resolve(settings.projectRoot(), path));
+        into.add(settings.request().resolve(settings.projectRoot(), path));
       }
     }
-  }
-
-  private Path resolve(Path base, String path) {
-    return (path + "/").startsWith("~/")
-        ? Path.of(settings.request().userHome() + path.substring(1))
-        : base.resolve(path);
   }
 
   private List<String> texts(Field field) {
