@@ -87,19 +87,23 @@ public final class TodoWrite implements Tool<TodoWrite.Input, ToolResult> {
     }
   }
 
-  /** The unfinished tasks of which neither the id nor the text is still in the list. */
+  /** The unfinished tasks that are gone. One with the same id and new words is still there. */
   private static List<Todo> dropped(List<Todo> before, List<Todo> after) {
-    Set<String> ids = new HashSet<>();
+    Set<String> known = new HashSet<>();
+    for (Todo todo : before) {
+      known.add(todo.content());
+    }
+    Set<String> reworded = new HashSet<>();
     Set<String> contents = new HashSet<>();
     for (Todo todo : after) {
       contents.add(todo.content());
-      if (todo.id() != null) {
-        ids.add(todo.id());
+      if (todo.id() != null && !known.contains(todo.content())) {
+        reworded.add(todo.id());
       }
     }
     List<Todo> dropped = new ArrayList<>();
     for (Todo todo : before) {
-      boolean kept = ids.contains(todo.id()) || contents.contains(todo.content());
+      boolean kept = reworded.contains(todo.id()) || contents.contains(todo.content());
       if (!kept && todo.status() != Todo.Status.COMPLETED) {
         dropped.add(todo);
       }
