@@ -1,0 +1,172 @@
+package dev.toolhost.tools.file;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Access;
+import dev.toolhost.api.Bounds;
+import dev.toolhost.api.Content;
+import dev.toolhost.api.Hint;
+import dev.toolhost.api.Permission;
+import dev.toolhost.api.RealPath;
+import dev.toolhost.api.Tool;
+import dev.toolhost.api.ToolContext;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.api.ToolResult;
+import dev.toolhost.tools.notebook.Notebook;
+import dev.toolhost.tools.text.Encoding;
+import dev.toolhost.tools.text.Fingerprint;
+import dev.toolhost.tools.text.RegularFile;
+import dev.toolhost.tools.text.SeenFiles;
+import dev.toolhost.tools.text.TextFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.SequenceInputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.CheckedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a page of a text file, a notebook's cells, or an image. */
+public final class Read implements Tool<Read.Input, ToolResult> {
+  /** The file, and where the page starts. */
+  public record Input(
+      @JsonProperty("file_path") @Bounds(min = 1) String filePath,
+      @JsonPropertyDescription("The first line, from 1.") @Bounds(min = 0) @Nullable Long offset,
+      @JsonPropertyDescription("How many lines. Default 2000.") @Bounds(min = 1)
+          @Nullable Long limit,
+      @JsonPropertyDescription("Where to start in the first line, from 1.") @Bounds(min = 1)
+          @Nullable Long column) {}
+
+  private static final int CHUNK = 8192;
+  private static final int MAX_IMAGE_BYTES = 20 << 20;
+
+  @Override
+  public String name() {
+    return "Read";
+  }
+
+  @Override
+  public String description() {
+    return "Reads a file. Each line comes as its number, a tab and its text; a long file comes in"
+        + " pages, each ending with how to continue. Notebooks come as cells, and PNG, JPEG, GIF and"
+        + " WebP files as images.";
+  }
+
+  @Override
+  public Class<Input> inputType() {
+    return Input.class;
+  }
+
+  @Override
+  public ObjectNode metadata() {
+    return Hint.metadata(Hint.READ_ONLY, Hint.IDEMPOTENT);
+  }
+
+  @Override
+  public Permission checkPermissions(Input input) {
+    return Permission.ALLOW;
+  }
+
+  /** Pages are bounded already, and spilling one would only call for another read. */
+  @Override
+  public int maxResultSizeChars() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public List<Access> accesses(Input input, ToolContext context) {
+    return List.of(Access.read(context.resolve(input.filePath())));
+  }
+
+  @Override
+  public ToolResult execute(Input input, ToolContext context) throws ToolException {
+    Path named = context.resolve(input.filePath());
+    RegularFile file = RegularFile.require(RealPath.of(named));
+    SeenFiles seen = SeenFiles.of(context.session());
+    try {
+      return Notebook.isNamedAsOne(named) && file.fitsInMemory()
+          ? readNotebook(input, file, seen)
+          : read(input, file, seen);
+    } catch (IOException e) {
+      throw ToolException.cannot("read " + file.path(), e);
+    }
+  }
+
+  private static ToolResult readNotebook(Input input, RegularFile file, SeenFiles seen)
+      throws IOException, ToolException {
+    byte[] stored = file.load();
+    Page page = new Page(input, false);
+    try {
+      Notebook.parse(file.path(), TextFile.decode(file.path(), stored).content()).render(page::add);
+    } catch (ToolException unusable) {
+      return ToolResult.ofText(
+          "["
+              + unusable.getMessage()
+              + " It is shown as text.]\n"
+              + read(input, file, seen).text());
+    }
+    seen.remember(file.path(), Fingerprint.of(stored));
+    return ToolResult.ofText(page.finish(true));
+  }
+
+  private static ToolResult read(Input input, RegularFile file, SeenFiles seen)
+      throws IOException, ToolException {
+    Fingerprint fingerprint = new Fingerprint();
+    try (InputStream in = new CheckedInputStream(file.open(), fingerprint)) {
+      byte[] head = in.readNBytes(CHUNK);
+      String imageType = Media.imageType(head);
+      String binaryAdvice = Media.binaryAdvice(head);
+      if (imageType != null || binaryAdvice != null) {
+        // Otherwise Write would keep asking for a fresh read that cannot be had.
+        seen.forget(file.path());
+        if (imageType == null) {
+          throw new ToolException(
+              file.path() + " is a binary file of " + file.size() + " bytes: " + binaryAdvice);
+        }
+        return image(file, imageType, seen);
+      }
+      Page page = new Page(input, true);
+      InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), in);
+      boolean sawEnd =
+          fill(
+              page, new InputStreamReader(whole, Encoding.of(head).charset()), file.fitsInMemory());
+      seen.remember(
+          file.path(),
+          file.fitsInMemory() ? fingerprint.getValue() : Fingerprint.ofAttributes(file));
+      return ToolResult.ofText(page.finish(sawEnd));
+    }
+  }
+
+  /** Gives whether the text's end was reached. */
+  private static boolean fill(Page page, Reader text, boolean toEnd) throws IOException {
+    char[] buffer = new char[CHUNK];
+    boolean first = true;
+    for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+      String chunk = new String(buffer, 0, count);
+      page.add(first && chunk.startsWith(Encoding.BOM) ? chunk.substring(1) : chunk);
+      first = false;
+      if (page.isFull() && !toEnd) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static ToolResult image(RegularFile file, String type, SeenFiles seen)
+      throws IOException, ToolException {
+    if (file.size() > MAX_IMAGE_BYTES) {
+      throw new ToolException(
+          file.path()
+              + " is an image of "
+              + file.size()
+              + " bytes, over the limit of 20 MiB. Read a smaller copy.");
+    }
+    byte[] data = file.load();
+    seen.remember(file.path(), Fingerprint.of(data));
+    return ToolResult.ofContent(List.of(Content.image(data, type)));
+  }
+}
