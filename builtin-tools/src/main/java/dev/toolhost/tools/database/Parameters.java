@@ -1,0 +1,73 @@
+package dev.toolhost.tools.database;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.ToolException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a call's {@code params}: a list by position, or an object by name. */
+final class Parameters {
+  private Parameters() {}
+
+  static void bind(PreparedStatement statement, Query query, @Nullable JsonNode params)
+      throws SQLException, ToolException {
+    JsonNode values = params == null ? Json.array() : params;
+    if (values.isObject()) {
+      values = inOrder(values, query.placeholders());
+    }
+    int expected = statement.getParameterMetaData().getParameterCount();
+    if (values.size() != expected) {
+      throw ToolException.invalidInput(
+          "The query takes "
+              + expected
+              + " parameters, but params has "
+              + values.size()
+              + ". Give one value for each.");
+    }
+    for (int i = 0; i < expected; i++) {
+      statement.setObject(i + 1, toSql(values.get(i)));
+    }
+  }
+
+  private static JsonNode inOrder(JsonNode named, List<String> placeholders) throws ToolException {
+    ArrayNode values = Json.array();
+    for (String placeholder : placeholders) {
+      if (placeholder.startsWith("?")) {
+        throw ToolException.invalidInput("The query has ? placeholders, so give params as a list.");
+      }
+      JsonNode value =
+          named.has(placeholder) ? named.get(placeholder) : named.get(placeholder.substring(1));
+      if (value == null) {
+        throw ToolException.invalidInput("params has no value for " + placeholder + ". Add one.");
+      }
+      values.add(value);
+    }
+    if (named.size() > values.size()) {
+      throw ToolException.invalidInput(
+          "params has names that the query does not use. It uses " + placeholders + ".");
+    }
+    return values;
+  }
+
+  private static @Nullable Object toSql(JsonNode value) throws ToolException {
+    if (value.isContainerNode()) {
+      throw ToolException.invalidInput(
+          "A parameter must be a string, number, boolean or null. Pass a list as JSON text, for json_each(?).");
+    }
+    if (value.isIntegralNumber()) {
+      if (!value.canConvertToLong()) {
+        throw ToolException.invalidInput(
+            value.asText() + " does not fit SQLite's 64-bit integers. Pass it as a string.");
+      }
+      return value.longValue();
+    }
+    if (value.isNumber()) {
+      return value.doubleValue();
+    }
+    return value.isBoolean() ? (Object) value.asLong() : value.textValue();
+  }
+}
