@@ -100,6 +100,8 @@ public final class ReadOnlyDatabase {
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
       statement.execute("PRAGMA query_only = ON");
+      // Reads the header, so that a file that is no database fails whatever the query is.
+      statement.execute("PRAGMA schema_version");
       // Unlike cancel(), this cannot come too early, before the query has started.
       ProgressHandler.setHandler(connection, STEPS_BETWEEN_CHECKS, new StopOnInterrupt());
       return connection;

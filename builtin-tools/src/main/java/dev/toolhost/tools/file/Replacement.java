@@ -39,8 +39,9 @@ public record Replacement(
     Finder finder = new Finder(oldString);
     Span first = finder.find(text, 0);
     if (first == null && !plain.equals(oldString) && !onlyEndings) {
-      finder = new Finder(plain);
-      first = finder.find(text, 0);
+      // The caller's CRLF is not the file's, so it says nothing about the new text either.
+      return new Replacement(plain, newString.replace("\r\n", "\n"), replaceAll)
+          .applyTo(text, path);
     }
     if (first == null) {
       throw new ToolException(
