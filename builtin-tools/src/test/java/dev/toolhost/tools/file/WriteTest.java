@@ -1,0 +1,109 @@
+package dev.toolhost.tools.file;
+
+import static dev.toolhost.api.ErrorKind.FAILED;
+import static dev.toolhost.api.ErrorKind.INVALID_INPUT;
+import static dev.toolhost.tools.Workbench.failure;
+import static dev.toolhost.tools.Workbench.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolhost.tools.OnWorkbench;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WriteTest extends OnWorkbench {
+  private String rewritten(String oldBytes, String content) throws IOException {
+    bench.put("a", oldBytes);
+    bench.call("Read", "file_path", "a");
+    text(bench.call("Write", "file_path", "a", "content", content));
+    return bench.bytes("a");
+  }
+
+  @Test
+  void createsFoldersAndFollowsTheUmask() throws Exception {
+    assertThat(text(bench.call("Write", "file_path", "x/y/n.txt", "content", "雪\n")))
+        .contains("Created", "+雪");
+    assertThat(Files.readString(bench.path("x/y/n.txt"))).isEqualTo("雪\n");
+    assertThat(Files.getPosixFilePermissions(bench.path("x/y/n.txt")))
+        .isEqualTo(Files.getPosixFilePermissions(bench.put("plain", "")));
+    text(bench.call("Write", "file_path", "empty", "content", ""));
+    assertThat(bench.path("empty")).isEmptyFile();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void keepsExactlyOneByteOrderMark(String name) throws Exception {
+    Charset charset = Charset.forName(name);
+    Path file = Files.writeString(bench.path("a.cs"), "\uFEFFold", charset);
+    for (String content : List.of("Größe", "\uFEFFGröße")) {
+      text(bench.call("Write", "file_path", "a.cs", "content", content));
+      assertThat(file).hasBinaryContent("\uFEFFGröße".getBytes(charset));
+    }
+  }
+
+  @Test
+  void keepsLineEndingsAndInvalidBytes() throws Exception {
+    assertThat(rewritten("a\r\nb\r\n", "x\ny\nz\n")).isEqualTo("x\r\ny\r\nz\r\n");
+    assertThat(rewritten("a\r\nb\nc\r\nb\r\nd", "a\nb\nnew\nb\nd\n"))
+        .isEqualTo("a\r\nb\nnew\r\nb\r\nd\r\n");
+    assertThat(rewritten("n=1\n# grün\n", "n=2\n# gr\uFFFDn\n")).isEqualTo("n=2\n# grün\n");
+    assertThat(rewritten("a\nb\n", "a\r\nb\n")).isEqualTo("a\r\nb\n");
+  }
+
+  @Test
+  void refusesWhatItCannotSaveFaithfully() {
+    assertThat(failure(bench.call("Write", "file_path", "a", "content", "x\uD83D"), INVALID_INPUT))
+        .contains("surrogate");
+    assertThat(failure(bench.call("Write", "file_path", "a/", "content", "x"), INVALID_INPUT))
+        .contains("folder");
+    assertThat(bench.path("a")).doesNotExist();
+  }
+
+  @Test
+  void comparesContentByRealPathToTellAStaleFile() throws Exception {
+    Path file = bench.put("a.txt", "one\n");
+    Files.createSymbolicLink(bench.path("link"), file);
+    text(bench.call("Read", "file_path", "./a.txt"));
+    var touched = FileTime.fromMillis(1000);
+    Files.setLastModifiedTime(file, touched);
+    text(
+        bench.call("Edit", "file_path", file.toString(), "old_string", "one", "new_string", "two"));
+
+    var saved = Files.getLastModifiedTime(file);
+    Files.setLastModifiedTime(bench.put("a.txt", "twO\n"), saved);
+    assertThat(
+            failure(
+                bench.call("Edit", "file_path", "link", "old_string", "t", "new_string", "x"),
+                FAILED))
+        .contains("has changed");
+    assertThat(failure(bench.call("Write", "file_path", "a.txt", "content", "x"), FAILED))
+        .contains("Read it again");
+    assertThat(bench.bytes("a.txt")).isEqualTo("twO\n");
+
+    text(bench.call("Read", "file_path", "link", "limit", 1));
+    text(bench.call("Write", "file_path", "a.txt", "content", "x"));
+  }
+
+  @Test
+  void aPartialReadCountsForTheWholeFile() throws Exception {
+    bench.put("a", "line\n".repeat(50_000) + "end");
+    text(bench.call("Read", "file_path", "a", "limit", 1));
+    assertThat(text(bench.call("Edit", "file_path", "a", "old_string", "end", "new_string", "fin")))
+        .contains("@@ -49998,4");
+  }
+
+  @Test
+  void thePromptShowsADiffAndChangesNothing() throws Exception {
+    bench.put("a", "old\n");
+    assertThat(bench.preview("Write", "file_path", "a", "content", "new\n")).endsWith("-old\n+new");
+    assertThat(bench.preview("Edit", "file_path", "a", "old_string", "ol", "new_string", "re"))
+        .endsWith("-old\n+red");
+    assertThat(bench.bytes("a")).isEqualTo("old\n");
+  }
+}
