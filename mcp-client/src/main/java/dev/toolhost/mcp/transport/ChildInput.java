@@ -18,6 +18,7 @@ final class ChildInput {
   /** The least that a pipe holds on any platform. */
   private static final int PIPE_BYTES = 4096;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
   private record Line(byte[] bytes, @Nullable JsonNode requestId) {}
 
   private final OutputStream stream;

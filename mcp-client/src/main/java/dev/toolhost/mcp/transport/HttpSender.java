@@ -23,9 +23,18 @@ public final class HttpSender {
    *
    * @param harmless running it twice changes nothing
    */
-  record Spec(String method, URI url, Map<String, String> headers, byte[] body, boolean harmless) {
+  record Spec(
+      String method,
+      URI url,
+      Map<String, String> headers,
+      HttpRequest.BodyPublisher body,
+      boolean harmless) {
     static Spec get(URI url, Map<String, String> headers) {
-      return new Spec("GET", url, headers, new byte[0], true);
+      return new Spec("GET", url, headers, HttpRequest.BodyPublishers.noBody(), true);
+    }
+
+    static Spec delete(URI url, Map<String, String> headers) {
+      return new Spec("DELETE", url, headers, HttpRequest.BodyPublishers.noBody(), false);
     }
 
     static Spec post(URI url, Map<String, String> headers, Message message) {
@@ -34,7 +43,8 @@ public final class HttpSender {
       boolean harmless =
           message instanceof Message.Request request
               && (request.method().endsWith("/list") || request.method().equals("server/discover"));
-      return new Spec("POST", url, all, message.toBytes(), harmless);
+      return new Spec(
+          "POST", url, all, HttpRequest.BodyPublishers.ofByteArray(message.toBytes()), harmless);
     }
   }
 
@@ -170,7 +180,7 @@ public final class HttpSender {
     return switch (spec.method()) {
       case "GET" -> request.GET().build();
       case "DELETE" -> request.DELETE().build();
-      default -> request.POST(HttpRequest.BodyPublishers.ofByteArray(spec.body())).build();
+      default -> request.POST(spec.body()).build();
     };
   }
 }

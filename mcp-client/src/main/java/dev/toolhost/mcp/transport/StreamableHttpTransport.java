@@ -277,11 +277,7 @@ public final class StreamableHttpTransport implements Transport {
     jobs.settle(PATIENCE);
     Map<String, String> headers = sessionHeaders();
     if (session.getAndSet(null) != null && !expired) {
-      jobs.start(
-          null,
-          true,
-          job -> job.send(new HttpSender.Spec("DELETE", url, headers, new byte[0], false)),
-          ignored -> {});
+      jobs.start(null, true, job -> job.send(HttpSender.Spec.delete(url, headers)), ignored -> {});
       jobs.settle(PATIENCE);
     }
     jobs.close();
