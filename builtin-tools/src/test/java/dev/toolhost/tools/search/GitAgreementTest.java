@@ -56,6 +56,7 @@ class GitAgreementTest {
           "a\\",
           "*a*",
           "[]a]",
+          "[^/]*",
           "{a,b}");
 
   private Project project;

@@ -45,6 +45,7 @@ class GlobTest {
           {lib/x,.ci}/*        | .ci/build.yml lib/x/b.txt
           lib/                 | lib/a.txt lib/x/b.txt
           lib/x/b.txt          | lib/x/b.txt
+          lib/[^/]*            | lib/a.txt
           */?.txt              | lib/a.txt
           [!a].txt             | lib/x/b.txt
           app/[id]/*           | app/[id]/page.tsx

@@ -72,7 +72,7 @@ final class IgnoreRules {
       return null;
     }
     String path = text.contains("/") ? text.substring(text.startsWith("/") ? 1 : 0) : "**/" + text;
-    PathPattern pattern = PathPattern.of(List.of(path.split("/", -1)), false);
+    PathPattern pattern = PathPattern.of(PathPattern.split(path), false);
     return pattern == null ? null : new Rule(pattern, rank, ignores, foldersOnly);
   }
 

@@ -55,6 +55,24 @@ final class PathPattern {
     return new PathPattern(segments, matchesOwnText, anyDepth, 1);
   }
 
+  /** Splits at each slash that is not inside brackets, as the one in {@code [^/]} is. */
+  static List<String> split(String pattern) {
+    List<String> texts = new ArrayList<>();
+    String unclosed = "";
+    for (String part : pattern.split("/", 2 * MAX_SEGMENTS)) {
+      String text = unclosed + part;
+      boolean isWhole = text.indexOf('[') < 0 || new Wildcard(text).isWellFormed();
+      unclosed = isWhole ? "" : text + "/";
+      if (isWhole) {
+        texts.add(text);
+      }
+    }
+    if (!unclosed.isEmpty()) {
+      texts.add(unclosed.substring(0, unclosed.length() - 1));
+    }
+    return texts;
+  }
+
   /** Whether it is the same in every folder, as a bare {@code *.log} is. */
   boolean floats() {
     return anyDepth == 1 && segments.size() == 2;

@@ -84,7 +84,7 @@ public final class Scope {
     if (!glob.contains("/") && !glob.equals(".") && !glob.equals("..")) {
       segments.add("**");
     }
-    for (String segment : glob.split("/", -1)) {
+    for (String segment : PathPattern.split(glob)) {
       if (!segment.isEmpty() && !segment.equals(".")) {
         segments.add(segment);
       }
