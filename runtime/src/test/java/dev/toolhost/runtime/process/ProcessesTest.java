@@ -71,6 +71,20 @@ class ProcessesTest {
   }
 
   @Test
+  void findsADaemonThatIsStillStarting() throws Exception {
+    for (int round = 0; round < 40; round++) {
+      try (ChildProcess child =
+          processes.start(shell("setsid env env env sleep 90 & echo $!", folder))) {
+        long pid = printedPid(child.process());
+        child.process().waitFor();
+        boolean found = child.isTreeAlive();
+        ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
+        assertThat(found).isTrue();
+      }
+    }
+  }
+
+  @Test
   void leavesOtherTreesAlone() throws Exception {
     ChildProcess first = processes.start(shell("true", folder));
     ChildProcess second = processes.start(shell("sleep 90", folder));
