@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>io.github.bonede</groupId>
+      <artifactId>tree-sitter</artifactId>
+      <version>0.24.4</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.bonede</groupId>
       <artifactId>tree-sitter-bash</artifactId>
       <version>0.23.3</version>
     </dependency>
