@@ -12,7 +12,7 @@ import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolSource;
 import dev.toolhost.mcp.auth.Browser;
-import dev.toolhost.mcp.transport.Fault;
+import dev.toolhost.mcp.auth.OAuth;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -178,14 +178,11 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   /** Logs in to a remote server with OAuth, and returns once its tokens are stored. */
   public void login(String name, Browser forThisLogin) throws ToolException, InterruptedException {
     Server server = require(name).server();
-    if (server.remote().needsChallenge()) {
-      try {
-        server.catalog(ListKind.TOOLS).forCall();
-      } catch (ServerFailure e) {
-        if (!(e.fault() instanceof Fault.Unauthorized)) {
-          throw e;
-        }
-      }
+    server.remote().oauth();
+    try {
+      server.catalog(ListKind.TOOLS).forCall();
+    } catch (ToolException expected) {
+      // The refusal has told the login where to go and what to ask for.
     }
     server.login(forThisLogin);
     listeners.everythingChanged(server.config().name());
@@ -194,10 +191,10 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   /** Forgets a server's tokens, and says whether there were any. */
   public boolean logout(String name) throws ToolException, InterruptedException {
     Server server = require(name).server();
-    RemoteServer remote = server.remote();
+    OAuth oauth = server.remote().oauth();
     server.disconnect();
     server.refresh();
-    boolean hadTokens = remote.logout();
+    boolean hadTokens = oauth.logout();
     listeners.everythingChanged(server.config().name());
     return hadTokens;
   }

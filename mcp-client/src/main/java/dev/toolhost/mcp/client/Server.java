@@ -387,7 +387,11 @@ final class Server implements Connection.Owner, Catalog.Source {
   }
 
   void login(Browser browser) throws ToolException, InterruptedException {
-    remote().login(browser);
+    try {
+      remote().oauth().login(browser);
+    } catch (ToolException e) {
+      throw new ToolException(e.kind(), redact(e.getMessage()));
+    }
     forgetFailure();
     // What a server lists may depend on who asks.
     catalogs.values().forEach(Catalog::invalidate);

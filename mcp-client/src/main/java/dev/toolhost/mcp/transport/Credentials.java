@@ -9,11 +9,14 @@ public interface Credentials {
   /** The header's value, renewed first if it has expired; empty if there is none. */
   Optional<String> authorization() throws ToolException, InterruptedException;
 
+  /** Hears what the server said it wants, for the next renewal or login. */
+  void refused(Fault.Unauthorized refusal) throws ToolException, InterruptedException;
+
   /**
-   * Hears that the server refused a request, and says whether a new try would differ.
+   * Tries for credentials that the server will take, and says whether a new try would differ.
    *
    * @param sent the header that was refused, if one was sent
    */
-  boolean refused(@Nullable String sent, Fault.Unauthorized refusal)
+  boolean renew(@Nullable String sent, Fault.Unauthorized refusal)
       throws ToolException, InterruptedException;
 }

@@ -81,7 +81,8 @@ public final class HttpSender {
           return reply;
         }
         reply.close();
-        if (isRetry || !credentials.refused(authorization, refusal)) {
+        credentials.refused(refusal);
+        if (isRetry || !credentials.renew(authorization, refusal)) {
           throw new FaultException(refusal);
         }
       }
