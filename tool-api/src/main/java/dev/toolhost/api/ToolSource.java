@@ -14,6 +14,11 @@ public interface ToolSource {
    */
   Optional<Tool<?, ?>> findTool(String name) throws ToolException, InterruptedException;
 
+  /** Like {@link #findTool}, for a caller that will not run it: a remembered definition will do. */
+  default Optional<Tool<?, ?>> peekTool(String name) throws ToolException, InterruptedException {
+    return findTool(name);
+  }
+
   /** The names that are known without starting anything, for suggestions and completion. */
   default List<String> knownToolNames() {
     return List.of();

@@ -211,6 +211,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   }
 
   /** For describing a tool, not calling it: a saved list answers, if there is one. */
+  @Override
   public Optional<Tool<?, ?>> peekTool(String name) throws ToolException, InterruptedException {
     for (Member member : candidates(name)) {
       Tool<?, ?> tool = member.tools().findKnown(name);
