@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.SessionState;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.call.Configuration;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.Pipeline;
 import dev.toolhost.runtime.call.RunningCall;
@@ -16,6 +17,7 @@ import dev.toolhost.runtime.permission.Verdict;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** One user's or client's series of calls, with its own working directory, todos and approvals. */
@@ -24,7 +26,7 @@ public final class Session implements AutoCloseable {
   private final SessionData data;
   private final Consumer<Session> onClose;
   private final Set<RunningCall> inFlight = ConcurrentHashMap.newKeySet();
-  private volatile boolean closed;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   Session(Services services, SessionData data, Consumer<Session> onClose) {
     this.services = services;
@@ -48,7 +50,7 @@ public final class Session implements AutoCloseable {
   }
 
   private RunningCall start(Pipeline pipeline) {
-    if (closed) {
+    if (closed.get()) {
       throw new IllegalStateException("The session is closed.");
     }
     RunningCall running = pipeline.running();
@@ -63,9 +65,19 @@ public final class Session implements AutoCloseable {
     return running;
   }
 
+  /**
+   * Runs the SessionStart hooks, which the first call otherwise does, and gives what they want a
+   * model to know.
+   */
+  public List<String> begin() throws ToolException, InterruptedException {
+    Configuration configuration = services.configuration().current();
+    configuration.settings().trust().requireGuards();
+    return data.begin(configuration);
+  }
+
   /** The verdict that a call would get, without running it. */
-  public Verdict explain(String tool, JsonNode input) throws ToolException, InterruptedException {
-    return new Pipeline(services, data, ToolCall.of(tool, input), null).explain();
+  public Verdict explain(ToolCall call) throws ToolException, InterruptedException {
+    return new Pipeline(services, data, call, null).explain();
   }
 
   public String id() {
@@ -85,11 +97,13 @@ public final class Session implements AutoCloseable {
   /** Cancels what is running, and ends what the session owns. */
   @Override
   public void close() {
-    closed = true;
+    if (closed.getAndSet(true)) {
+      return;
+    }
     List<RunningCall> running = List.copyOf(inFlight);
     running.forEach(RunningCall::cancel);
     running.forEach(RunningCall::await);
-    data.close();
+    data.end(services.configuration().last());
     onClose.accept(this);
   }
 }

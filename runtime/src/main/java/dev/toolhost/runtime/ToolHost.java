@@ -54,11 +54,10 @@ public final class ToolHost implements AutoCloseable {
     timer.setRemoveOnCancelPolicy(true);
     services =
         new Services(
-            new LiveConfiguration(request, notices),
+            new LiveConfiguration(request, processes, notices),
             registry,
             new InputBinder(),
             new SafeFiles(request.home()),
-            processes,
             Executors.newCachedThreadPool(daemons),
             timer,
             notices);
@@ -75,7 +74,11 @@ public final class ToolHost implements AutoCloseable {
 
   public Session openSession(SessionOptions options) throws ToolException {
     Path directory = configuration().last().settings().request().workingDirectory();
-    Session session = new Session(services, new SessionData(options, directory), sessions::remove);
+    Session session =
+        new Session(
+            services,
+            new SessionData(options, directory, processes, services.notices()),
+            sessions::remove);
     sessions.add(session);
     return session;
   }
@@ -89,9 +92,9 @@ public final class ToolHost implements AutoCloseable {
     return new Listing<>(shown, all.problems());
   }
 
-  /** The enabled tool of this name, starting only what that tool needs. */
+  /** The enabled tool of this name. Starts its server only if its definition is not remembered. */
   public Tool<?, ?> tool(String name) throws ToolException, InterruptedException {
-    return ToolLookup.find(name, services.registry(), configuration().current().settings());
+    return ToolLookup.find(name, false, services.registry(), configuration().current().settings());
   }
 
   /** The tool names that are known without starting anything. */
@@ -117,10 +120,15 @@ public final class ToolHost implements AutoCloseable {
     return processes;
   }
 
+  /** Cancels every call, and closes every session. */
+  public void closeSessions() {
+    List.copyOf(sessions).forEach(Session::close);
+  }
+
   /** Closes every session and ends every process that the host started. */
   @Override
   public void close() {
-    List.copyOf(sessions).forEach(Session::close);
+    closeSessions();
     processes.close();
     services.timer().shutdownNow();
     services.workers().shutdown();

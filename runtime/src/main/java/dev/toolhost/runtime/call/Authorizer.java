@@ -4,7 +4,9 @@ import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.hook.Ruling;
 import dev.toolhost.runtime.permission.Grants;
+import dev.toolhost.runtime.permission.HookDecision;
 import dev.toolhost.runtime.permission.Subject;
 import dev.toolhost.runtime.permission.Verdict;
 import dev.toolhost.runtime.settings.PermissionMode;
@@ -29,12 +31,34 @@ final class Authorizer {
     this.approver = approver;
   }
 
-  void require(PreparedCall<?, ?> call, Subject subject, ToolContext context)
+  /** Throws on a deny; otherwise says whether someone must approve. */
+  boolean needsApproval(Subject subject) throws ToolException {
+    return decide(configuration, subject).permission() == Permission.ASK;
+  }
+
+  void refuseIfDenied(Subject subject) throws ToolException {
+    decide(configuration, subject);
+  }
+
+  /** Whether a PermissionRequest hook approved. Throws if it refused. */
+  boolean approvedBy(Ruling ruling, Subject subject) throws ToolException {
+    HookDecision decision = ruling.decision();
+    if (decision == null || decision.permission() == Permission.ASK) {
+      return false;
+    }
+    if (decision.permission() == Permission.DENY) {
+      lastVerdict =
+          new Verdict(Permission.DENY, decision.reason(), null, null, List.of(), List.of());
+      throw denied(subject, decision.reason());
+    }
+    grants.allow(ruling.sessionRules());
+    return true;
+  }
+
+  /** Returns only if the person approves. */
+  void ask(PreparedCall<?, ?> call, Subject subject, ToolContext context)
       throws ToolException, InterruptedException {
     Verdict verdict = decide(configuration, subject);
-    if (verdict.permission() == Permission.ALLOW) {
-      return;
-    }
     if (configuration.policy().mode(grants) == PermissionMode.DONT_ASK) {
       throw unapproved(subject, verdict, "mode dontAsk does not ask");
     }
@@ -70,8 +94,7 @@ final class Authorizer {
     Verdict verdict = rules.policy().decide(subject, grants);
     lastVerdict = verdict;
     if (verdict.permission() == Permission.DENY) {
-      throw new ToolException(
-          ErrorKind.DENIED, subject.tool() + " was denied. " + verdict.reason());
+      throw denied(subject, verdict.reason());
     }
     return verdict;
   }
@@ -94,6 +117,10 @@ final class Authorizer {
       services.notices().accept("Allowed for this session only. " + e.getMessage());
     }
     grants.allow(rules);
+  }
+
+  private static ToolException denied(Subject subject, String reason) {
+    return new ToolException(ErrorKind.DENIED, subject.tool() + " was denied. " + reason);
   }
 
   private static ToolException unapproved(Subject subject, Verdict verdict, String why) {

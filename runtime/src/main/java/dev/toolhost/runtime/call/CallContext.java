@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.call;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.Caller;
 import dev.toolhost.api.FileStore;
@@ -9,10 +10,13 @@ import dev.toolhost.api.SessionState;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
+import dev.toolhost.runtime.hook.CallHooks;
+import dev.toolhost.runtime.hook.Ruling;
 import dev.toolhost.runtime.permission.HookDecision;
 import dev.toolhost.runtime.permission.Subject;
 import dev.toolhost.runtime.permission.Verdict;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +30,9 @@ final class CallContext implements ToolContext {
   private final Caller caller;
   private final RunningCall running;
   private final Authorizer authorizer;
+  private final CallHooks hooks;
   private final int sizeLimit;
+  private volatile @Nullable PreparedCall<?, ?> latest;
   private volatile @Nullable PreparedCall<?, ?> admitted;
   private volatile @Nullable BiPredicate<Path, Path> readFilter;
   private @Nullable Output output;
@@ -45,18 +51,75 @@ final class CallContext implements ToolContext {
     this.caller = call.caller();
     this.running = running;
     this.authorizer = new Authorizer(services, configuration, session.grants(), call.approver());
+    this.hooks =
+        session
+            .hooks()
+            .call(
+                configuration.hooks(),
+                configuration.policy().mode(session.grants()),
+                view.workingDirectory(),
+                view::resolve);
     this.sizeLimit = sizeLimit;
   }
 
-  /** Lets the call through, or throws. */
-  void admit(PreparedCall<?, ?> call, @Nullable HookDecision hook)
-      throws ToolException, InterruptedException {
-    authorizer.require(call, subject(call, call.accesses(), hook), this);
+  /** Lets the call through, as the hooks may have rewritten it, or throws. */
+  PreparedCall<?, ?> admit(PreparedCall<?, ?> proposed) throws ToolException, InterruptedException {
+    latest = proposed;
+    Ruling before = hooks.before(subject(proposed));
+    PreparedCall<?, ?> call = rewritten(proposed, before);
+    Subject subject = subject(call, call.accesses(), before.decision());
+    if (authorizer.needsApproval(subject)) {
+      Ruling answer = hooks.permissionRequest(subject);
+      if (authorizer.approvedBy(answer, subject)) {
+        call = rewritten(call, answer);
+        authorizer.refuseIfDenied(subject(call, call.accesses(), before.decision()));
+      } else {
+        authorizer.ask(call, subject, this);
+      }
+    }
     admitted = call;
+    return call;
+  }
+
+  /** Gives the post-hooks the result of a call that ran to its end. */
+  ToolResult after(ToolResult result, Duration duration) throws InterruptedException {
+    return hooks.after(subject(admitted()), result, duration);
+  }
+
+  /** What a failed call produced, with whatever the post-hooks add if it got as far as running. */
+  ToolResult afterFailure(ToolException failure, Duration duration) throws InterruptedException {
+    PreparedCall<?, ?> call = admitted;
+    return call == null
+        ? streamed()
+        : hooks.afterFailure(subject(call), streamed(), failure, duration);
+  }
+
+  private PreparedCall<?, ?> rewritten(PreparedCall<?, ?> call, Ruling ruling)
+      throws ToolException {
+    JsonNode input = ruling.updatedInput();
+    if (input == null) {
+      return call;
+    }
+    try {
+      PreparedCall<?, ?> changed = PreparedCall.of(call.tool(), input, services.binder(), this);
+      latest = changed;
+      return changed;
+    } catch (ToolException e) {
+      throw new ToolException(e.kind(), "A hook rewrote the input. " + e.getMessage(), e);
+    }
+  }
+
+  /** The call as it last stood, or null if its input was never valid. */
+  @Nullable PreparedCall<?, ?> latest() {
+    return latest;
+  }
+
+  private Subject subject(PreparedCall<?, ?> call) {
+    return subject(call, call.accesses(), null);
   }
 
   Verdict explain(PreparedCall<?, ?> call) {
-    return configuration.policy().decide(subject(call, call.accesses(), null), session.grants());
+    return configuration.policy().decide(subject(call), session.grants());
   }
 
   @Nullable Verdict verdict() {
@@ -75,7 +138,7 @@ final class CallContext implements ToolContext {
 
   private Subject subject(
       PreparedCall<?, ?> call, List<Access> accesses, @Nullable HookDecision hook) {
-    return call.subject(accesses, hook, false);
+    return call.subject(accesses, hook, configuration.sandbox().autoAllowsBash());
   }
 
   private PreparedCall<?, ?> admitted() {
@@ -99,7 +162,14 @@ final class CallContext implements ToolContext {
   @Override
   public void check(Access access) throws ToolException, InterruptedException {
     PreparedCall<?, ?> call = admitted();
-    authorizer.require(call, subject(call, List.of(access), null), this);
+    Subject subject = subject(call, List.of(access), null);
+    if (authorizer.needsApproval(subject)) {
+      Ruling answer = hooks.permissionRequest(subject);
+      // The input of a running call cannot change, so an approval of other input is no answer.
+      if (answer.updatedInput() != null || !authorizer.approvedBy(answer, subject)) {
+        authorizer.ask(call, subject, this);
+      }
+    }
   }
 
   @Override
@@ -107,8 +177,7 @@ final class CallContext implements ToolContext {
     BiPredicate<Path, Path> filter = readFilter;
     if (filter == null) {
       PreparedCall<?, ?> call = admitted();
-      filter =
-          configuration.policy().readFilter(subject(call, call.accesses(), null), session.grants());
+      filter = configuration.policy().readFilter(subject(call), session.grants());
       readFilter = filter;
     }
     return filter.test(path, realPath);
@@ -116,7 +185,7 @@ final class CallContext implements ToolContext {
 
   @Override
   public ProcessStarter processes() {
-    return services.processes();
+    return configuration.commands();
   }
 
   @Override

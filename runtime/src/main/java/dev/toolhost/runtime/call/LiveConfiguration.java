@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.call;
 
+import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.settings.SettingsRequest;
 import java.util.List;
@@ -9,14 +10,18 @@ import java.util.function.Consumer;
 /** Keeps the configuration in step with the files, so that a change applies to the next call. */
 public final class LiveConfiguration {
   private final SettingsRequest request;
+  private final ProcessStarter processes;
   private final Consumer<String> notices;
   private final List<Consumer<Configuration>> listeners = new CopyOnWriteArrayList<>();
   private volatile Configuration loaded;
 
-  public LiveConfiguration(SettingsRequest request, Consumer<String> notices) throws ToolException {
+  public LiveConfiguration(
+      SettingsRequest request, ProcessStarter processes, Consumer<String> notices)
+      throws ToolException {
     this.request = request;
+    this.processes = processes;
     this.notices = notices;
-    this.loaded = Configuration.load(request);
+    this.loaded = Configuration.load(request, processes);
     loaded.warnings().forEach(notices);
   }
 
@@ -43,7 +48,7 @@ public final class LiveConfiguration {
 
   private synchronized Configuration replace(Configuration stale) throws ToolException {
     if (loaded.equals(stale)) {
-      Configuration fresh = Configuration.load(request);
+      Configuration fresh = Configuration.load(request, processes);
       List<String> warnings = fresh.warnings();
       warnings.removeAll(stale.warnings());
       warnings.forEach(notices);

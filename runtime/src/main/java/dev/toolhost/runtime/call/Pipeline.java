@@ -1,8 +1,12 @@
 package dev.toolhost.runtime.call;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.Spill;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
+import dev.toolhost.runtime.audit.AuditRecord;
 import dev.toolhost.runtime.permission.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,11 +22,13 @@ public final class Pipeline {
   private final SessionData session;
   private final ToolCall call;
   private final RunningCall running;
+  private final Path directory;
   private final long startedNanos = System.nanoTime();
   private final AtomicBoolean concluded = new AtomicBoolean();
   private volatile Configuration configuration;
   private volatile @Nullable Tool<?, ?> tool;
   private volatile @Nullable CallContext context;
+  private volatile JsonNode input = Json.object();
 
   /**
    * Prepares a call.
@@ -34,9 +40,10 @@ public final class Pipeline {
     this.services = services;
     this.session = session;
     this.call = call;
+    this.directory = session.workingDirectory();
     this.tool = unlisted;
     this.configuration = services.configuration().last();
-    this.running = new RunningCall(services.timer(), services.workers(), this::fail);
+    this.running = new RunningCall(services.timer(), services.workers(), this::abandon);
   }
 
   public RunningCall running() {
@@ -46,12 +53,8 @@ public final class Pipeline {
   /** Runs the call on this thread. */
   public void run() {
     try {
-      ToolResult result = stages();
-      running.finish();
-      running.throwIfStopped();
-      conclude(result, null);
+      conclude(stages(), null);
     } catch (Throwable thrown) {
-      running.finish();
       fail(
           Objects.requireNonNullElseGet(
               running.stopReason(), () -> Failures.explain(call.tool(), thrown)));
@@ -61,9 +64,10 @@ public final class Pipeline {
   /** The verdict that the call would get. It runs nothing, not even hooks. */
   public Verdict explain() throws ToolException, InterruptedException {
     try {
-      Tool<?, ?> found = lookUp();
+      Tool<?, ?> found = lookUp(false);
       CallContext opened = open(found);
-      return opened.explain(PreparedCall.of(found, call.input(), services.binder(), opened));
+      return opened.explain(
+          PreparedCall.of(found, call.input().forTool(found), services.binder(), opened));
     } catch (RuntimeException e) {
       throw Failures.explain(call.tool(), e);
     }
@@ -75,26 +79,31 @@ public final class Pipeline {
     if (given != null) {
       running.arm(given, Duration.ZERO);
     }
-    Tool<?, ?> found = lookUp();
-    CallContext opened = open(found);
-    PreparedCall<?, ?> prepared = PreparedCall.of(found, call.input(), services.binder(), opened);
+    Tool<?, ?> found = lookUp(true);
+    input = call.input().forTool(found);
 
-    // The time that a person takes to answer is not the tool's.
-    Duration used = elapsed();
+    // The time that hooks and people take is not the tool's.
+    Duration used = given == null ? Duration.ZERO : elapsed();
     running.disarm();
-    opened.admit(prepared, null);
+    session.begin(configuration);
+    CallContext opened = open(found);
+    PreparedCall<?, ?> admitted =
+        opened.admit(PreparedCall.of(found, input, services.binder(), opened));
     running.throwIfStopped();
-    running.arm(given == null ? prepared.timeout() : given, given == null ? Duration.ZERO : used);
 
-    return executeLocked(prepared, opened, prepared.writtenFiles());
+    running.arm(given == null ? admitted.timeout() : given, used);
+    ToolResult result = executeLocked(admitted, opened, admitted.writtenFiles());
+    running.disarm();
+    running.throwIfStopped();
+    return opened.after(result, elapsed());
   }
 
-  private Tool<?, ?> lookUp() throws ToolException, InterruptedException {
+  private Tool<?, ?> lookUp(boolean toRun) throws ToolException, InterruptedException {
     configuration = services.configuration().current();
     configuration.settings().trust().requireGuards();
     Tool<?, ?> found = tool;
     if (found == null) {
-      found = ToolLookup.find(call.tool(), services.registry(), configuration.settings());
+      found = ToolLookup.find(call.tool(), toRun, services.registry(), configuration.settings());
       tool = found;
     }
     return found;
@@ -121,11 +130,25 @@ public final class Pipeline {
   }
 
   private void fail(ToolException failure) {
+    running.windUp();
+    CallContext opened = context;
+    try {
+      conclude(
+          opened == null ? ToolResult.of(null) : opened.afterFailure(failure, elapsed()), failure);
+    } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
+      conclude(ToolResult.of(null), failure);
+    }
+  }
+
+  /** Answers the caller of a tool that will not stop. */
+  private void abandon(ToolException failure) {
     CallContext opened = context;
     conclude(opened == null ? ToolResult.of(null) : opened.streamed(), failure);
   }
 
   private void conclude(ToolResult result, @Nullable ToolException failure) {
+    // A late cancel must not interrupt the saving of the result.
+    running.finish();
     CallContext opened = context;
     Tool<?, ?> found = tool;
     Outcome outcome =
@@ -133,8 +156,31 @@ public final class Pipeline {
                 configuration, opened == null ? Conclusion.DEFAULT_SIZE_LIMIT : opened.sizeLimit())
             .outcome(found == null ? call.tool() : found.name(), result, failure, elapsed());
     if (concluded.compareAndSet(false, true)) {
-      running.outcome().complete(outcome);
+      try {
+        log(outcome, opened);
+      } finally {
+        running.outcome().complete(outcome);
+      }
     }
+  }
+
+  private void log(Outcome outcome, @Nullable CallContext opened) {
+    PreparedCall<?, ?> prepared = opened == null ? null : opened.latest();
+    Outcome.Failure error = outcome.error();
+    Spill spill = outcome.result().spill();
+    AuditRecord record =
+        new AuditRecord(
+            session.id(),
+            session.options().frontEnd(),
+            directory,
+            outcome.tool(),
+            prepared == null ? input : prepared.json(),
+            prepared == null ? null : prepared.accesses(),
+            opened == null ? null : opened.verdict(),
+            error == null ? null : error.kind(),
+            outcome.duration(),
+            spill == null ? null : spill.path());
+    configuration.audit().append(record, services.notices());
   }
 
   private Duration elapsed() {

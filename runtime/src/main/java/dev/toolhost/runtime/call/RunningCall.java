@@ -63,12 +63,19 @@ public final class RunningCall {
     worker = Thread.currentThread();
   }
 
+  /** The tool has stopped, so the interrupt and any alarm have done their work. */
+  synchronized void windUp() {
+    if (alarm != null) {
+      alarm.cancel(false);
+    }
+    Thread.interrupted();
+  }
+
   /** After this, nothing interrupts the worker, which may go on to other calls. */
   synchronized void finish() {
     finished = true;
     worker = null;
-    disarm();
-    Thread.interrupted();
+    windUp();
   }
 
   synchronized void throwIfStopped() throws ToolException {
@@ -90,7 +97,7 @@ public final class RunningCall {
   }
 
   synchronized void disarm() {
-    if (alarm != null && (finished || stopReason == null)) {
+    if (alarm != null && stopReason == null) {
       alarm.cancel(false);
     }
   }

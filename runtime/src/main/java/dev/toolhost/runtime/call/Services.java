@@ -1,7 +1,6 @@
 package dev.toolhost.runtime.call;
 
 import dev.toolhost.api.FileStore;
-import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.runtime.registry.InputBinder;
 import dev.toolhost.runtime.registry.Registry;
 import java.util.concurrent.ExecutorService;
@@ -18,7 +17,6 @@ public record Services(
     Registry registry,
     InputBinder binder,
     FileStore files,
-    ProcessStarter processes,
     ExecutorService workers,
     ScheduledExecutorService timer,
     Consumer<String> notices) {}

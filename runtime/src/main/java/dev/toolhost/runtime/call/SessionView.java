@@ -42,7 +42,7 @@ public final class SessionView implements SessionState {
 
   @Override
   public Map<String, String> environment() {
-    return settings.environment();
+    return session.hooks().environment(settings);
   }
 
   @Override

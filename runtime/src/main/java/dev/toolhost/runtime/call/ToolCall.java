@@ -2,6 +2,8 @@ package dev.toolhost.runtime.call;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Caller;
+import dev.toolhost.api.Tool;
+import dev.toolhost.api.ToolException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +15,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record ToolCall(
     String tool,
-    JsonNode input,
+    Input input,
     Caller caller,
     Approver approver,
     @Nullable Duration timeout,
     boolean spill) {
 
+  /** Input that can be worked out only once the tool is known, as from {@code key=value} words. */
+  @FunctionalInterface
+  public interface Input {
+    JsonNode forTool(Tool<?, ?> tool) throws ToolException, InterruptedException;
+  }
+
   /** A call with nobody to ask. */
   public static ToolCall of(String tool, JsonNode input) {
+    return of(tool, found -> input);
+  }
+
+  public static ToolCall of(String tool, Input input) {
     return new ToolCall(tool, input, Caller.NOBODY, Approver.NOBODY, null, true);
   }
 

@@ -11,29 +11,30 @@ import dev.toolhost.runtime.settings.Settings;
 public final class ToolLookup {
   private ToolLookup() {}
 
-  public static Tool<?, ?> find(String name, Registry registry, Settings settings)
+  public static Tool<?, ?> find(String name, boolean toRun, Registry registry, Settings settings)
       throws ToolException, InterruptedException {
     try {
-      return registry.find(name);
+      return registry.find(name, toRun);
     } catch (ToolException e) {
-      if (e.kind() == ErrorKind.UNKNOWN_TOOL && awaitsTrust(name, settings)) {
-        throw new ToolException(
-            ErrorKind.UNTRUSTED,
-            name
-                + " would come from the project "
-                + settings.projectRoot()
-                + ", which is not trusted. Review its settings, then run: toolhost trust");
+      if (e.kind() == ErrorKind.UNKNOWN_TOOL) {
+        refuseIfAwaitingTrust(name, settings);
       }
       throw e;
     }
   }
 
-  private static boolean awaitsTrust(String name, Settings settings) {
+  /** Throws if a tool or prompt of this name would come from a server that waits for trust. */
+  public static void refuseIfAwaitingTrust(String name, Settings settings) throws ToolException {
     for (String server : settings.trust().waitingServers()) {
       if (McpOrigin.normalize(name).startsWith(new McpOrigin(server, "").fullName())) {
-        return true;
+        throw new ToolException(
+            ErrorKind.UNTRUSTED,
+            "Server \""
+                + server
+                + "\" belongs to the project "
+                + settings.projectRoot()
+                + ", which is not trusted. Review its settings, then run: toolhost trust");
       }
     }
-    return false;
   }
 }

@@ -24,11 +24,15 @@ public final class Registry {
     this.sources = List.copyOf(sources);
   }
 
-  /** The enabled tool of this name. A near miss is suggested, never returned. */
-  public Tool<?, ?> find(String name) throws ToolException, InterruptedException {
+  /**
+   * The enabled tool of this name. A near miss is suggested, never returned.
+   *
+   * @param toRun false if a remembered definition will do
+   */
+  public Tool<?, ?> find(String name, boolean toRun) throws ToolException, InterruptedException {
     Tool<?, ?> tool = fixed.get(name);
     for (int i = 0; tool == null && i < sources.size(); i++) {
-      tool = sources.get(i).findTool(name).orElse(null);
+      tool = (toRun ? sources.get(i).findTool(name) : sources.get(i).peekTool(name)).orElse(null);
     }
     if (tool == null) {
       throw new ToolException(
