@@ -1,0 +1,124 @@
+package dev.toolhost.app.cli;
+
+import dev.toolhost.api.ToolException;
+import dev.toolhost.app.console.Invocation;
+import dev.toolhost.app.render.Printer;
+import dev.toolhost.app.render.ResultText;
+import dev.toolhost.app.workspace.Workspace;
+import dev.toolhost.runtime.HostBuilder;
+import dev.toolhost.runtime.Session;
+import dev.toolhost.runtime.ToolHost;
+import dev.toolhost.runtime.call.Outcome;
+import dev.toolhost.runtime.call.SessionOptions;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a running subcommand works with. The workspace and session open on first use. */
+public final class CommandContext implements AutoCloseable {
+  private static final String DEFAULT_SESSION = "default";
+
+  private final Cli cli;
+  private final Invocation invocation;
+  private final Options options;
+  private final Printer printer;
+  private final @Nullable CommandContext outer;
+  private volatile Consumer<String> notices;
+  private @Nullable Workspace workspace;
+  private @Nullable Session session;
+
+  CommandContext(
+      Cli cli,
+      Invocation invocation,
+      Options options,
+      Printer printer,
+      @Nullable CommandContext outer) {
+    this.cli = cli;
+    this.invocation = invocation;
+    this.options = options;
+    this.printer = printer;
+    this.outer = outer;
+    this.notices = printer::notice;
+  }
+
+  public Cli cli() {
+    return cli;
+  }
+
+  public Invocation invocation() {
+    return invocation;
+  }
+
+  public Printer printer() {
+    return printer;
+  }
+
+  /** Sends the workspace's warnings somewhere other than standard error. */
+  public void redirectNotices(Consumer<String> listener) {
+    notices = listener;
+  }
+
+  /** The host that the flags describe, not yet built. */
+  public HostBuilder hostBuilder() throws ToolException {
+    return outer != null
+        ? outer.hostBuilder()
+        : CommonFlags.host(options, invocation).notices(notice -> notices.accept(notice));
+  }
+
+  public Workspace workspace() throws ToolException {
+    if (outer != null) {
+      return outer.workspace();
+    }
+    if (workspace == null) {
+      workspace = new Workspace(hostBuilder(), false);
+    }
+    return workspace;
+  }
+
+  public ToolHost host() throws ToolException {
+    return workspace().host();
+  }
+
+  /** The session that {@link #openSession} opened, or else one that lasts for a single call. */
+  public Session session() throws ToolException {
+    if (outer != null) {
+      return outer.session();
+    }
+    if (session == null) {
+      String name = Objects.requireNonNullElse(options.value("--session"), DEFAULT_SESSION);
+      session = host().openSession(new SessionOptions("run", name, true));
+    }
+    return session;
+  }
+
+  /** Opens a session for many calls. It is kept only if {@code --session} names it. */
+  public Session openSession(String frontEnd) throws ToolException {
+    session = host().openSession(new SessionOptions(frontEnd, options.value("--session"), false));
+    return session;
+  }
+
+  /** Prints an outcome and gives its exit code. */
+  public int report(Outcome outcome) throws ToolException {
+    printer.outcome(outcome, resultText());
+    if (options.has("--verbose")) {
+      printer.notice(outcome.tool() + " took " + outcome.duration().toMillis() + " ms.");
+    }
+    return outcome.exitCode();
+  }
+
+  public ResultText resultText() throws ToolException {
+    return new ResultText(host().configuration().last().spills());
+  }
+
+  @Override
+  public void close() {
+    // A pending cancel has done its work, and must not cut the cleaning up short.
+    boolean interrupted = Thread.interrupted();
+    if (workspace != null) {
+      workspace.close();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.toolhost.app.console;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One command line with its surroundings. Commands use this and never {@link System}, so that they
+ * behave alike in their own process, in the daemon and in a test. An interrupt cancels a command.
+ */
+public record Invocation(
+    List<String> arguments,
+    Path directory,
+    Map<String, String> environment,
+    InputStream in,
+    OutputStream out,
+    OutputStream err,
+    Terminals terminals) {
+
+  /** Which of the three streams are a terminal. */
+  public record Terminals(boolean in, boolean out, boolean err) {
+    public static final Terminals NONE = new Terminals(false, false, false);
+  }
+
+  /** The launcher sets LC_ALL for the JVM, and passes the caller's own value under this name. */
+  private static final String CALLER_LOCALE = "TOOLHOST_CALLER_LC_ALL";
+
+  @SuppressWarnings("SystemConsoleNull") // Java 17 and 25 both give null without a terminal.
+  public static Invocation ofThisProcess(List<String> arguments) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    String callerLocale = environment.remove(CALLER_LOCALE);
+    if (callerLocale != null) {
+      environment.remove("LC_ALL");
+      if (!callerLocale.isEmpty()) {
+        environment.put("LC_ALL", callerLocale);
+      }
+    }
+    // Java cannot test one stream by itself, so the launcher lists the descriptors.
+    String descriptors = System.getProperty("toolhost.terminals");
+    if (descriptors == null) {
+      descriptors = System.console() == null ? "" : "012";
+    }
+    return new Invocation(
+        arguments,
+        Path.of("").toAbsolutePath(),
+        environment,
+        new FileInputStream(FileDescriptor.in),
+        new FileOutputStream(FileDescriptor.out),
+        new FileOutputStream(FileDescriptor.err),
+        new Terminals(
+            descriptors.contains("0"), descriptors.contains("1"), descriptors.contains("2")));
+  }
+}

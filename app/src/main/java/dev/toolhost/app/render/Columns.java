@@ -1,0 +1,48 @@
+package dev.toolhost.app.render;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jline.utils.AttributedString;
+
+/** Lines up rows of cells by their width on screen. */
+public final class Columns {
+  private Columns() {}
+
+  public static String align(List<List<String>> rows) {
+    List<Integer> widths = new ArrayList<>();
+    for (List<String> row : rows) {
+      for (int i = 0; i < row.size() - 1; i++) {
+        if (i == widths.size()) {
+          widths.add(0);
+        }
+        widths.set(i, Math.max(widths.get(i), width(row.get(i))));
+      }
+    }
+    StringBuilder table = new StringBuilder();
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int i = 0; i < row.size(); i++) {
+        line.append(row.get(i));
+        if (i < row.size() - 1) {
+          line.append(" ".repeat(widths.get(i) - width(row.get(i)) + 2));
+        }
+      }
+      table.append(line.toString().stripTrailing()).append('\n');
+    }
+    return table.toString();
+  }
+
+  /** The first sentence of a description, on one line and short enough for a listing. */
+  public static String summary(String description) {
+    String line = description.strip().lines().findFirst().orElse("");
+    int stop = line.indexOf(". ");
+    String sentence = stop < 0 ? line : line.substring(0, stop + 1);
+    return sentence.codePointCount(0, sentence.length()) <= 100
+        ? sentence
+        : sentence.substring(0, sentence.offsetByCodePoints(0, 99)) + "…";
+  }
+
+  private static int width(String cell) {
+    return new AttributedString(cell).columnLength();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.toolhost.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.app.Commands;
+import dev.toolhost.app.Scratch;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class CliTest {
+  private static final String TODOS =
+      "{\"todos\": [{\"content\": \"Try 雪\", \"status\": \"in_progress\"}]}";
+
+  private Scratch scratch;
+
+  @BeforeEach
+  void makeScratch(@TempDir Path temp) throws IOException {
+    scratch = new Scratch(temp);
+  }
+
+  @Test
+  void todosLastPerSessionName() {
+    assertThat(
+            scratch
+                .run("run", "--tool", "TodoWrite", "--input", TODOS, "--session", "../a")
+                .exitCode())
+        .isZero();
+    assertThat(scratch.run("--session", "../a", "todos").out()).contains("◐", "Try 雪");
+    assertThat(scratch.run("todos").out()).doesNotContain("Try");
+  }
+
+  @Test
+  void inputComesAsYamlAFileOrStandardInput() throws IOException {
+    scratch.write("in.json", "\uFEFF" + TODOS + "\r\n");
+    assertThat(scratch.run("run", "--tool", "TodoWrite", "--input", "@in.json").out())
+        .contains("Try 雪");
+    assertThat(scratch.pipe(TODOS, "run", "--tool", "TodoWrite", "--input", "-").out())
+        .contains("Try 雪");
+    assertThat(
+            scratch
+                .run(
+                    "run",
+                    "--tool",
+                    "TodoWrite",
+                    "--input",
+                    "todos:\n- content: Yaml\n  status: pending")
+                .out())
+        .contains("Yaml");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "run, usage, 2",
+    "runn, usage, 2",
+    "run --tool TodoWrite --bogus, usage, 2",
+    "run --tool TodoWrite --timeout soon, usage, 2",
+    "run --tool TodoWrite --yes --permission-mode plan, usage, 2",
+    "run --tool TodoWrite, invalid_input, 2",
+    "run --tool TodoWrite --input {, invalid_input, 2",
+    "run --tool Nope, unknown_tool, 2",
+    "run --tool Nope a=1, unknown_tool, 2",
+    "run --tool TodoWrite todos=[] --deny TodoWrite, denied, 3",
+    "--deny TodoWrite run --tool TodoWrite todos=[] --deny Other, denied, 3",
+    "run --tool TodoWrite todos=[] --settings gone.json, settings, 4"
+  })
+  void everyFailureHasItsKindAndExitCode(String line, String kind, int exitCode)
+      throws IOException {
+    Scratch.Ran text = scratch.run(line.split(" "));
+    assertThat(text.exitCode()).isEqualTo(exitCode);
+    assertThat(text.out()).isEmpty();
+    assertThat(text.err()).startsWith("toolhost: ").doesNotContain("Exception");
+
+    Scratch.Ran json = scratch.run((line + " --output json").split(" "));
+    assertThat(json.exitCode()).isEqualTo(exitCode);
+    assertThat(json.json().path("ok").asBoolean(true)).isFalse();
+    assertThat(json.json().at("/error/kind").asText()).isEqualTo(kind);
+  }
+
+  @Test
+  void anUntrustedProjectsServerWaitsForTrust() throws IOException {
+    scratch.write(
+        "settings.json",
+        "{\"mcpServers\": {\"note-box\": {\"command\": \"touch\", \"args\": [\"started\"]}}}");
+    Scratch.Ran ran = scratch.run("run", "--tool", "mcp__note_box__get");
+    assertThat(ran.exitCode()).isEqualTo(4);
+    assertThat(ran.err()).contains("toolhost trust");
+    assertThat(scratch.project().resolve("started")).doesNotExist();
+    assertThat(scratch.run("trust").out()).contains("note-box", "touch", "started");
+  }
+
+  @Test
+  void explainNamesTheRuleAndItsFile() throws IOException {
+    Path file = scratch.userSettings("{\"permissions\": {\"ask\": [\"TodoWrite\"]}}");
+    JsonNode verdict =
+        scratch.run("explain", "--tool", "TodoWrite", "todos=[]", "--output", "json").json();
+    assertThat(verdict.path("verdict").asText()).isEqualTo("ask");
+    assertThat(verdict.path("rule").asText()).isEqualTo("TodoWrite");
+    assertThat(verdict.path("source").asText()).isEqualTo(file.toString());
+  }
+
+  @Test
+  void aResultThatCannotBeWrittenIsAFailure() {
+    OutputStream full =
+        new OutputStream() {
+          @Override
+          public void write(int b) throws IOException {
+            throw new IOException("No space left on device");
+          }
+        };
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    assertThat(
+            Commands.cli()
+                .run(scratch.invocation(InputStream.nullInputStream(), full, err, "tools")))
+        .isEqualTo(1);
+    assertThat(err.toString(UTF_8)).contains("No space left");
+  }
+
+  @Test
+  void everyCommandsHelpHasAnExample() {
+    Deque<CommandLine> commands = new ArrayDeque<>(List.of(Commands.cli().model()));
+    while (!commands.isEmpty()) {
+      CommandLine command = commands.remove();
+      commands.addAll(command.getSubcommands().values());
+      String[] words = (command.getCommandSpec().qualifiedName() + " --help").split(" ");
+      assertThat(scratch.run(Arrays.copyOfRange(words, 1, words.length)).out())
+          .contains("Usage: " + command.getCommandSpec().qualifiedName(), "Examples:\n  ");
+    }
+  }
+}
