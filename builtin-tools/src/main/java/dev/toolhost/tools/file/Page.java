@@ -1,5 +1,6 @@
 package dev.toolhost.tools.file;
 
+import dev.toolhost.tools.text.Lines;
 import java.util.Objects;
 
 /** Keeps one bounded window of a text that streams through it, and says how to get the next. */
@@ -37,6 +38,17 @@ final class Page {
   /** Whether there is text after this page. Anything more that is added is only counted. */
   boolean isFull() {
     return nextLine > 0;
+  }
+
+  /** Counts a block of UTF-8 without decoding it, unless some of it may belong on this page. */
+  boolean passOver(byte[] block, int length) {
+    int feeds = Lines.count(block, 0, length, '\n');
+    if (line + feeds >= firstLine) {
+      return false;
+    }
+    line += feeds;
+    insideLine = block[length - 1] != '\n';
+    return true;
   }
 
   void add(String chunk) {

@@ -42,6 +42,7 @@ public final class Read implements Tool<Read.Input, ToolResult> {
           @Nullable Long column) {}
 
   private static final int CHUNK = 8192;
+  private static final int SKIP_BLOCK = 128 << 10;
   private static final int MAX_IMAGE_BYTES = 20 << 20;
 
   @Override
@@ -130,15 +131,27 @@ public final class Read implements Tool<Read.Input, ToolResult> {
         return image(file, imageType, seen);
       }
       Page page = new Page(input, true);
-      InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), in);
-      boolean sawEnd =
-          fill(
-              page, new InputStreamReader(whole, Encoding.of(head).charset()), file.fitsInMemory());
+      Encoding encoding = Encoding.of(head);
+      InputStream start =
+          encoding == Encoding.UTF8 ? passOver(page, head, in) : new ByteArrayInputStream(head);
+      Reader text = new InputStreamReader(new SequenceInputStream(start, in), encoding.charset());
+      boolean sawEnd = fill(page, text, file.fitsInMemory());
       seen.remember(
           file.path(),
           file.fitsInMemory() ? fingerprint.getValue() : Fingerprint.ofAttributes(file));
       return ToolResult.ofText(page.finish(sawEnd));
     }
+  }
+
+  /** Reads up to the block in which the page starts, and gives that block. */
+  private static InputStream passOver(Page page, byte[] head, InputStream rest) throws IOException {
+    byte[] block = head;
+    int length = head.length;
+    while (length > 0 && page.passOver(block, length)) {
+      block = block.length == SKIP_BLOCK ? block : new byte[SKIP_BLOCK];
+      length = rest.readNBytes(block, 0, block.length);
+    }
+    return new ByteArrayInputStream(block, 0, length);
   }
 
   /** Gives whether the text's end was reached. */

@@ -1,7 +1,12 @@
 package dev.toolhost.tools.text;
 
+import java.nio.ByteBuffer;
+
 /** Finds lines in UTF-8 bytes. A line ends with, and includes, its line feed. */
 public final class Lines {
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long LOW_BITS = 0x7F * EACH_BYTE;
+
   private Lines() {}
 
   /** The start of the line that holds this position. */
@@ -23,10 +28,18 @@ public final class Lines {
     return text.length;
   }
 
-  /** How many times a byte occurs in a range. */
+  /** How many times an ASCII character occurs in a range. It looks at eight bytes at once. */
   public static int count(byte[] text, int from, int to, char wanted) {
+    ByteBuffer words = ByteBuffer.wrap(text);
     int count = 0;
-    for (int i = from; i < to; i++) {
+    int i = from;
+    for (; i <= to - Long.BYTES; i += Long.BYTES) {
+      long differences = words.getLong(i) ^ (wanted * EACH_BYTE);
+      // Sets the top bit of each byte that is zero, then sums those bits into the top byte.
+      long equal = ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+      count += (int) (((equal >>> 7) * EACH_BYTE) >>> 56);
+    }
+    for (; i < to; i++) {
       if (text[i] == wanted) {
         count++;
       }

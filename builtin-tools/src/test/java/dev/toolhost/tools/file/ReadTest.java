@@ -16,9 +16,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,6 +103,23 @@ class ReadTest extends OnWorkbench {
                 bench.call("Edit", "file_path", "big", "old_string", "a", "new_string", "b"),
                 FAILED))
         .contains("64 MiB");
+  }
+
+  @Test
+  void findsAnyLineOfALongFile() throws Exception {
+    Files.writeString(
+        bench.path("a"),
+        IntStream.rangeClosed(1, 60_000)
+            .mapToObj(i -> "雪Ċ\013" + i)
+            .collect(Collectors.joining("\n")));
+    for (int line : new Random(3).ints(30, 1, 60_000).toArray()) {
+      assertThat(text(bench.call("Read", "file_path", "a", "offset", line, "limit", 1)))
+          .startsWith(line + "\t雪Ċ\013" + line + "\n")
+          .contains("of 60000.");
+    }
+    assertThat(text(bench.call("Read", "file_path", "a", "offset", 70_000)))
+        .contains("last line is 60000");
+    text(bench.call("Write", "file_path", "a", "content", ""));
   }
 
   @Test
