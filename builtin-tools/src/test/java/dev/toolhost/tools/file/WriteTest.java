@@ -57,6 +57,16 @@ class WriteTest extends OnWorkbench {
   }
 
   @Test
+  void neverSavesTheMarkThatStandsForAnInvalidByte() throws Exception {
+    String filler = "\n".repeat(200_000);
+    assertThat(rewritten(filler + "grün", "x" + filler + "gr\uFFFDn"))
+        .isEqualTo("x" + filler + "grün");
+    assertThat(failure(bench.call("Write", "file_path", "a", "content", "gr\uFFFDner"), FAILED))
+        .contains("Use Edit");
+    assertThat(bench.bytes("a")).endsWith("grün");
+  }
+
+  @Test
   void refusesWhatItCannotSaveFaithfully() {
     assertThat(failure(bench.call("Write", "file_path", "a", "content", "x\uD83D"), INVALID_INPUT))
         .contains("surrogate");
