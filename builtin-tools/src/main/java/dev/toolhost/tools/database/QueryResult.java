@@ -15,6 +15,9 @@ final class QueryResult {
   /** How much of a spilled result stays in the structured output. */
   private static final int SAMPLE_CHARS = 10_000;
 
+  /** Bounds the structured output of a caller who has turned spilling off. */
+  private static final int MAX_KEPT_VALUES = 300_000;
+
   private static final int BATCH_CHARS = 16_384;
 
   private QueryResult() {}
@@ -27,7 +30,7 @@ final class QueryResult {
     boolean streaming = false;
     for (ObjectNode row = rows.next(); row != null; row = rows.next()) {
       count++;
-      if (!output.hasSpilled()) {
+      if (!output.hasSpilled() && count * row.size() <= MAX_KEPT_VALUES) {
         kept.add(row);
       }
       jsonLines.append(Json.text(row)).append('\n');
@@ -45,7 +48,7 @@ final class QueryResult {
             + ("(" + count + (count == 1 ? " row)" : " rows)")));
 
     ToolResult result = output.finish();
-    boolean truncated = streaming && output.hasSpilled();
+    boolean truncated = streaming && (output.hasSpilled() || kept.size() < count);
     if (truncated) {
       while (kept.size() > sampleRows) {
         kept.remove(kept.size() - 1);

@@ -51,8 +51,8 @@ final class CellText {
             + (stream.isEmpty() ? JsonSpan.scalar(output.get("output_type")) : stream)
             + ") ---\n");
     if (output.containsKey("ename")) {
-      out.accept(JsonSpan.scalar(output.get("ename")) + ": ");
-      out.accept(asLines(JsonSpan.scalar(output.get("evalue")) + " "));
+      out.accept(JsonSpan.scalar(output.get("ename")) + ":");
+      out.accept(asLines(" " + brief(output.get("evalue"), "")));
     }
     out.accept(brief(output.get("text"), "") + brief(output.get("traceback"), "\n"));
     JsonSpan data = output.get("data");

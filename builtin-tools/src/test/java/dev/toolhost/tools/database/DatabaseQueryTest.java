@@ -265,6 +265,19 @@ class DatabaseQueryTest extends OnWorkbench {
         ToolCall.of("DatabaseQuery", input("database", "shop.db", "query", sql)).withSpill(false);
     assertThat(structured(bench.session().start(unspilled).outcome().get()).get("rows"))
         .hasSize(20_000);
+
+    unspilled =
+        ToolCall.of(
+                "DatabaseQuery",
+                input(
+                    "database",
+                    "shop.db",
+                    "query",
+                    sql.replace("SELECT i FROM", "SELECT i" + ", i".repeat(15) + " FROM")))
+            .withSpill(false);
+    Outcome wide = bench.session().start(unspilled).outcome().get();
+    assertThat(structured(wide).get("truncated").asBoolean()).isTrue();
+    assertThat(wide.text()).hasLineCount(20_001);
   }
 
   @Test
