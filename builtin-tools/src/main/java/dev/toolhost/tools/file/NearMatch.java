@@ -34,7 +34,7 @@ final class NearMatch {
     StringBuilder message =
         new StringBuilder(difference(found, wanted)).append("The nearest match:");
     int number = Lines.number(text, start);
-    for (String line : found.lines().toList()) {
+    for (String line : found.replace("\r\n", "\n").replace("\r", "\\r").lines().toList()) {
       message.append('\n').append(number++).append('\t').append(line);
     }
     return message + (end - start > MAX_SHOWN_BYTES ? "\n[The rest is not shown.]" : "");
@@ -135,6 +135,9 @@ final class NearMatch {
   }
 
   private static String spacing(String found, String wanted) {
+    if (found.replace("\r\n", "").contains("\r") && !wanted.contains("\r")) {
+      return "The file has a lone carriage return, shown as \\r, which old_string needs too. ";
+    }
     if (found.contains("\t") != wanted.contains("\t")) {
       return found.contains("\t")
           ? "The file has a tab where old_string has spaces. "

@@ -154,6 +154,9 @@ class EditTest extends OnWorkbench {
     assertThat(refusal("one\nint total = count + 1;\nthree\n", "int totl = count + 2;"))
         .endsWith(":\n2\tint total = count + 1;");
     assertThat(refusal("say “hello there”\n", "say \"hello there\"")).contains("curly quotes");
+    assertThat(refusal("one\rtwo\r", "one\ntwo"))
+        .contains("carriage return")
+        .endsWith("1\tone\\rtwo\\r");
     assertThat(refusal("Hello\n", "hello")).contains("case");
     assertThat(refusal("hello there\n", "1\thello there")).contains("line numbers");
     assertThat(refusal("hello\n", "zzzz")).contains("Nothing in the file");
