@@ -55,6 +55,10 @@ record Finding(
         Step.NOT_COVERED, subject, "No rule allows " + subject + ".", null, remedies);
   }
 
+  Finding withoutRemedies() {
+    return new Finding(step, subject, reason, rule, List.of());
+  }
+
   boolean allows() {
     return step.permission == Permission.ALLOW;
   }

@@ -18,6 +18,10 @@ record PathPatternParser(
     Workspace workspace, Source source, boolean restricts, Consumer<String> warn) {
   private static final int MAX_ALTERNATIVES = 64;
 
+  /** Settings are shared between machines, so these count even where they are absent. */
+  private static final List<String> SYSTEM_FOLDERS =
+      List.of("Users", "Volumes", "home", "mnt", "nix", "opt", "usr");
+
   PathPattern parse(String written) throws RuleSyntaxException {
     boolean exempts = written.startsWith("!");
     String text = exempts ? written.substring(1) : written;
@@ -70,8 +74,9 @@ record PathPatternParser(
     if (generous) {
       add(workspace.fileSystemRoot(), text, true, globs);
     }
-    if (Files.exists(workspace.fileSystemRoot().resolve(first))
-        && !Files.exists(source.base().resolve(first))) {
+    boolean looksAbsolute =
+        SYSTEM_FOLDERS.contains(first) || Files.exists(workspace.fileSystemRoot().resolve(first));
+    if (looksAbsolute && !Files.exists(source.base().resolve(first))) {
       warn.accept(
           "starts with one /, which means "
               + source.base()

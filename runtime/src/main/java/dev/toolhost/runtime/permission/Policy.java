@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The permission rules of one {@link Settings}. Immutable, and shared by sessions and threads. */
 public final class Policy {
   private static final int MAX_SUGGESTIONS = 5;
+  private static final String GRAMMAR_FOLDER = "tree-sitter-bash-0.23.3";
 
   private final PermissionMode configuredMode;
   private final boolean bypassDisabled;
@@ -60,7 +61,11 @@ public final class Policy {
     // The folder's own name is not resolved: a link planted there must not open its target.
     Path spills = RealPath.of(spillFolder.resolveSibling("")).resolve(spillFolder.getFileName());
     paths = new PathJudge(workspace, new ProtectedPaths(settings, workspace), spills);
-    judge = new CallJudge(paths, new ShellJudge(paths));
+    List<Path> caches =
+        List.of(
+            settings.request().home().resolve("cache").resolve(GRAMMAR_FOLDER),
+            spills.resolveSibling(spills.getFileName() + "-" + GRAMMAR_FOLDER));
+    judge = new CallJudge(paths, new ShellJudge(paths, settings, caches));
   }
 
   /** Refuses, as a usage error, a rule that would not load. For use before saving one. */

@@ -91,6 +91,12 @@ class PathRulesTest {
   }
 
   @Test
+  void aSystemFolderIsRecognisedEvenWhereItIsAbsent() throws Exception {
+    project.allow("Read(/nix/store/**)", "Edit(/docs/**)");
+    assertThat(project.policy().warnings()).singleElement().asString().contains("//nix/store/**");
+  }
+
+  @Test
   void aHomeVariableIsExplainedAndThePromptShowsLinkAndTarget() throws Exception {
     Path target = project.file("../user/shared/a");
     Path link = project.link("alias", target);

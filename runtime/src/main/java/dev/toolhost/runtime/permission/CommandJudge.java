@@ -1,0 +1,154 @@
+package dev.toolhost.runtime.permission;
+
+import dev.toolhost.api.RealPath;
+import dev.toolhost.runtime.permission.CommandPattern.Reading;
+import dev.toolhost.runtime.permission.Finding.Step;
+import dev.toolhost.runtime.shell.Action;
+import dev.toolhost.runtime.shell.Action.Effect;
+import dev.toolhost.runtime.shell.Folders;
+import dev.toolhost.runtime.shell.Word;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges one simple command.
+ *
+ * @param trusted the user has trusted this project, and so its repository's configuration
+ */
+record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
+
+  /** The first deny or ask rule that fires, or else the first that might. */
+  static @Nullable Finding objection(Call call, Action.Command command, String what) {
+    List<Rule> rules = call.rules().restricting.commands();
+    List<Reading> readings = rules.isEmpty() ? List.of() : Reading.all(command);
+    Rule doubtful = null;
+    for (Rule rule : rules) {
+      for (int i = 0;
+          i < readings.size() && rule.specifier() instanceof CommandPattern pattern;
+          i++) {
+        if (pattern.firesOn(readings.get(i))) {
+          return Finding.byRule(rule, what);
+        }
+        doubtful = doubtful == null && pattern.mayFireOn(readings.get(i)) ? rule : doubtful;
+      }
+    }
+    return doubtful == null
+        ? null
+        : Finding.inDoubt(doubtful, what, "its arguments cannot be known beforehand");
+  }
+
+  /** What allows a command to which there is no objection, short of a grant for the whole call. */
+  Finding permit(Call call, Action.Command command, String what) {
+    int program = command.starts().get(command.starts().size() - 1);
+    for (int start : command.starts().subList(0, command.harmlessLayers() + 1)) {
+      Reading reading = Reading.of(command.words().subList(start, command.words().size()));
+      int named =
+          command.exactOnly() ? Integer.MAX_VALUE : start == program ? 0 : program - start + 1;
+      Rule rule =
+          call.allowRule(
+              RuleSet.Side::commands,
+              r ->
+                  r.specifier() instanceof CommandPattern pattern
+                      && pattern.covers(reading, named));
+      if (rule != null) {
+        return Finding.byRule(rule, what);
+      }
+    }
+    String obstacle =
+        command.effect() == Effect.UNKNOWN ? command.caveat() : obstacle(call, command);
+    if (command.effect() != Effect.UNKNOWN && obstacle.isEmpty()) {
+      return Finding.of(Step.NEEDS_NO_GRANT, what, what + " only reads, and needs no approval.");
+    }
+    Finding answer = call.ownAnswer(what, remedies(command));
+    return answer.allows() || obstacle.isEmpty()
+        ? answer
+        : new Finding(
+            Step.NOT_COVERED,
+            what,
+            "No rule allows " + what + ": " + obstacle + ".",
+            null,
+            answer.remedies());
+  }
+
+  boolean isReadOnly(Action.Command command) {
+    return command.effect() == Effect.READ_ONLY
+        || (command.effect() != Effect.UNKNOWN && isTrustedRepository(command.folders()));
+  }
+
+  /** Why a read-only command cannot run unasked; empty if it can. */
+  private String obstacle(Call call, Action.Command command) {
+    if (!isReadOnly(command)) {
+      return "a repository's configuration can run commands, so git runs unasked only in a trusted project's own repository (toolhost trust)";
+    }
+    boolean recursive = command.effect() == Effect.GIT_CONTENT;
+    for (Action.FileUse use : command.operands()) {
+      ShellFiles.Named named = files.resolve(use.path(), command.folders());
+      if (!named.complete()) {
+        return "which file " + use.path().text() + " is cannot be known beforehand";
+      }
+      for (Target target : named.targets()) {
+        boolean intoFolder = use.reach() != Action.Reach.ITSELF && Files.isDirectory(target.real());
+        if (!paths.permit(call, target, false, true).allows()) {
+          return target.describe(false) + " is outside the working directories";
+        }
+        if (intoFolder && isDiff(command)) {
+          return "diff follows the links in a folder";
+        }
+        recursive |= intoFolder;
+      }
+    }
+    Rule rule = recursive ? ShellFiles.anyRule(call, false, "/") : null;
+    return rule == null ? "" : "it could show files that the rule " + rule.text() + " covers";
+  }
+
+  private static boolean isDiff(Action.Command command) {
+    return command
+        .words()
+        .get(command.starts().get(command.starts().size() - 1))
+        .text()
+        .equals("diff");
+  }
+
+  /** A folder below the root may be another repository, or be laid out as a bare one. */
+  private boolean isTrustedRepository(Folders folders) {
+    Path root = paths.workspace().root();
+    if (!trusted || folders.lost() || !Files.exists(root.resolve(".git"))) {
+      return false;
+    }
+    for (Path known : folders.known()) {
+      for (Path folder = RealPath.of(known); !root.equals(folder); folder = folder.getParent()) {
+        if (folder == null
+            || Files.exists(folder.resolve(".git"))
+            || Files.exists(folder.resolve("HEAD"))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The exact command, so that saving an approval never allows more than was seen. */
+  private static List<String> remedies(Action.Command command) {
+    List<String> quoted = new ArrayList<>();
+    for (Word word :
+        command
+            .words()
+            .subList(command.starts().get(command.harmlessLayers()), command.words().size())) {
+      String text = word.text();
+      if (word.dynamic()
+          || text.chars().anyMatch(Character::isISOControl)
+          || (word.glob() == null && text.contains("*"))) {
+        return List.of();
+      }
+      boolean plain =
+          !text.isEmpty()
+              && text.chars()
+                  .allMatch(c -> Character.isLetterOrDigit(c) || "_-+=./:,@%~*".indexOf(c) >= 0);
+      quoted.add((plain ? text : "'" + text.replace("'", "'\\''") + "'").replace("*", "\\*"));
+    }
+    return List.of("Bash(" + String.join(" ", quoted) + ")");
+  }
+}

@@ -1,0 +1,324 @@
+package dev.toolhost.runtime.shell;
+
+import dev.toolhost.runtime.shell.Action.Effect;
+import dev.toolhost.runtime.shell.Action.Reach;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Collects the actions of one script, and of the scripts inside it. */
+final class Analysis {
+  private static final Set<String> MOVING = Set.of("cd", "pushd", "popd");
+  private static final int MAX_DEPTH = 16;
+  private static final int MAX_ACTIONS = 20_000;
+  private static final int MAX_TOTAL_CHARS = 2_000_000;
+  private static final Options.Syntax SHELL =
+      new Options.Syntax(
+          "abefhiklmnprstuvxBCEHPTc", "oO", "login norc noprofile posix version help");
+
+  final List<Action> actions = new ArrayList<>();
+  boolean needsGrammar;
+  private final String whole;
+  private final Grammar grammar;
+  private final Map<String, String> environment;
+  private boolean unreadable;
+  private boolean nested;
+  private int depth;
+  private int totalChars;
+
+  Analysis(String whole, Grammar grammar, Map<String, String> environment) {
+    this.whole = whole;
+    this.grammar = grammar;
+    this.environment = environment;
+  }
+
+  /** Returns whether the script ends inside a comment. */
+  boolean script(String script, Whereabouts place) {
+    totalChars += script.length();
+    if (depth >= MAX_DEPTH || totalChars > MAX_TOTAL_CHARS || script.indexOf('\0') >= 0) {
+      unreadable("it is too large, too deeply nested, or not text", true);
+      totalChars = Math.min(totalChars, MAX_TOTAL_CHARS);
+      return false;
+    }
+    depth++;
+    boolean endsInComment = new ScriptWalk(script, outline(script), this, place).run();
+    depth--;
+    return endsInComment;
+  }
+
+  /** A lone command has no structure to parse, which saves loading the grammar. */
+  private Outline outline(String script) {
+    boolean lone = !script.startsWith(" ") && !script.startsWith("\t") && !script.isEmpty();
+    for (int i = 0; lone && i < script.length(); i++) {
+      lone = ";&|()<>\n#!`\\".indexOf(script.charAt(i)) < 0;
+    }
+    needsGrammar |= !lone;
+    return lone ? Outline.oneCommand(0, script.length()) : grammar.outline(script);
+  }
+
+  void unreadable(String why, boolean hidesCommands) {
+    if (!unreadable) {
+      actions.add(new Action.Unclear(whole, why, hidesCommands, true));
+    }
+    unreadable |= hidesCommands;
+  }
+
+  void unclear(String source, String why, boolean hidesCommands) {
+    actions.add(new Action.Unclear(source, why, hidesCommands, false));
+  }
+
+  /** A value runs code only through a subscript, as in {@code a[$(rm x)]}, or as a prompt. */
+  void evaluates(String source) {
+    boolean mayHoldCode = whole.replace("$((", "").contains("$(");
+    boolean hides =
+        source.contains("@P") || ((mayHoldCode || whole.contains("`")) && whole.contains("["));
+    unclear(source, "bash evaluates variables here, and a value can hold a command", hides);
+  }
+
+  void loopVariable(String name) {
+    if (!Variables.isScriptsOwn(name)) {
+      unclear("for " + name, "setting " + name + " can change what a command does", false);
+    }
+  }
+
+  void command(SimpleCommand command, Whereabouts place) {
+    if (actions.size() > MAX_ACTIONS) {
+      unreadable("it has too many commands", true);
+      return;
+    }
+    for (Action.FileUse file : command.files()) {
+      actions.add(new Action.Redirect(file, place.current(), nested));
+    }
+    List<Word> words = command.words();
+    int keywords = 0;
+    while (keywords < words.size() && ScriptWalk.KEYWORDS.contains(words.get(keywords).text())) {
+      unreadable("it has a keyword where a command was expected", true);
+      keywords++;
+    }
+    if (keywords < words.size()) {
+      run(
+          command.source(),
+          new Layers(words.subList(keywords, words.size()), command.assignments()),
+          place);
+    }
+  }
+
+  private void run(String source, Layers layers, Whereabouts place) {
+    List<Word> inner = layers.inner();
+    Word name = inner.isEmpty() ? Word.literal(":") : inner.get(0);
+    List<Word> arguments = inner.subList(Math.min(1, inner.size()), inner.size());
+    String program = name.baseName();
+    Folders folders = layers.changesFolder ? place.current().orAnywhere() : place.current();
+    if (!name.isLiteral() || layers.guessed || ScriptWalk.KEYWORDS.contains(name.text())) {
+      unclear(source, "which command this runs cannot be known beforehand", true);
+    }
+    int before = actions.size();
+    Usage usage = usage(program, arguments, folders);
+    boolean runsMore =
+        runsMore(
+            source, layers.reparsed ? "eval" : program, layers.reparsed ? inner : arguments, place);
+    boolean plain = layers.caveat.isEmpty() && program.equals(name.text());
+    String caveat =
+        runsMore ? program + " can run other commands or change files here" : layers.caveat;
+    // The command is listed before those that it runs.
+    actions.add(
+        before,
+        new Action.Command(
+            source,
+            layers.words,
+            layers.starts,
+            layers.harmless,
+            caveat,
+            layers.exactOnly || runsMore,
+            plain ? usage.effect() : Effect.UNKNOWN,
+            usage.files(),
+            folders,
+            nested));
+    boolean moves = MOVING.contains(program);
+    if (moves && place.mayRepeat()) {
+      unclear(
+          source, "in a loop or function, the folder that it leads to cannot be followed", false);
+    }
+    place.command(
+        moves
+            ? destination(program, arguments, folders, layers.starts.size() == 1 && plain)
+            : null);
+  }
+
+  private Usage usage(String program, List<Word> arguments, Folders folders) {
+    switch (program) {
+      case "cd" -> {
+        boolean simple =
+            arguments.size() == 1 && !destination(program, arguments, folders, true).lost();
+        return Usage.reading(simple, simple ? arguments : List.of(), Reach.ITSELF);
+      }
+      case "tee" -> {
+        Options options = new Options.Syntax("aip", "", "append").parse(arguments, false);
+        for (Word file : options.operands()) {
+          actions.add(
+              new Action.Redirect(new Action.FileUse(file, true, Reach.ITSELF), folders, nested));
+        }
+        return Usage.reading(options.understood(), List.of(), Reach.ITSELF);
+      }
+      default -> {
+        return Programs.usage(program, arguments);
+      }
+    }
+  }
+
+  private Folders destination(String program, List<Word> arguments, Folders from, boolean direct) {
+    Word target =
+        arguments.isEmpty()
+            ? new Word("~", 1, false, null, true)
+            : arguments.get(arguments.size() - 1);
+    String text =
+        target.fromHome()
+            ? environment.getOrDefault("HOME", "-") + target.text().substring(1)
+            : target.text();
+    boolean searched =
+        !environment.getOrDefault("CDPATH", "").isEmpty()
+            && !text.startsWith("/")
+            && !text.startsWith("./");
+    if (!target.isLiteral()
+        || text.startsWith("-")
+        || text.startsWith("+")
+        || searched
+        || program.equals("popd")) {
+      return from.orAnywhere();
+    }
+    try {
+      Folders reached = from.enter(Path.of(text));
+      return direct && arguments.size() == 1 ? reached : reached.or(from);
+    } catch (InvalidPathException e) {
+      return from.orAnywhere();
+    }
+  }
+
+  /** Adds the commands that this one is told to run; true if only an exact rule may approve it. */
+  private boolean runsMore(String source, String program, List<Word> arguments, Whereabouts place) {
+    switch (program) {
+      case "eval" -> text(source, arguments, place);
+      case "trap" ->
+          text(
+              source,
+              SHELL.parse(arguments, true).operands().stream().limit(1).toList(),
+              place.subshell());
+      case "bash", "sh", "dash", "zsh", "ksh", "ash" -> {
+        return shell(source, SHELL.parse(arguments, true), place);
+      }
+      case "find" -> {
+        for (List<Word> command : Find.commands(arguments)) {
+          inside(
+              () ->
+                  run(
+                      source,
+                      new Layers(command, 0),
+                      new Whereabouts(place.current().orAnywhere())));
+        }
+        return Find.mayAct(arguments);
+      }
+      default -> {
+        return indirection(source, program, arguments);
+      }
+    }
+    return true;
+  }
+
+  private boolean indirection(String source, String program, List<Word> arguments) {
+    boolean renames =
+        switch (program) {
+          case "alias", "hash", "enable", "fc", "bind", "complete", "compgen" ->
+              !arguments.isEmpty();
+          case "git" -> Git.definesAlias(arguments);
+          case "mapfile", "readarray" -> source.contains("C");
+          case "source", "." -> !arguments.isEmpty() && isStream(arguments.get(0));
+          default -> false;
+        };
+    boolean evaluates =
+        switch (program) {
+          case "let" -> true;
+          case "[[" ->
+              arguments.stream()
+                  .anyMatch(
+                      word ->
+                          List.of("-v", "-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+                              .contains(word.text()));
+          case "declare",
+              "typeset",
+              "local",
+              "export",
+              "readonly",
+              "unset",
+              "read",
+              "printf",
+              "test",
+              "[",
+              "wait" ->
+              arguments.stream().anyMatch(Analysis::hasCodeInSubscript);
+          default -> false;
+        };
+    if (renames) {
+      unclear(source, "it can run commands that the script does not spell out", true);
+    } else if (evaluates) {
+      evaluates(source);
+    }
+    return false;
+  }
+
+  private static boolean hasCodeInSubscript(Word word) {
+    int bracket = word.text().indexOf('[');
+    return bracket >= 0
+        && (word.text().indexOf("$(", bracket) > 0 || word.text().indexOf('`', bracket) > 0);
+  }
+
+  private boolean shell(String source, Options options, Whereabouts place) {
+    List<Word> operands = options.operands();
+    if (options.has("c") && !operands.isEmpty()) {
+      text(source, operands.subList(0, 1), place.subshell());
+    }
+    boolean fromInput =
+        operands.isEmpty()
+            ? !options.has("version", "help")
+            : isStream(operands.get(0)) && !options.has("c");
+    if (fromInput
+        || options.has("s")
+        || !options.understood()
+        || (!operands.isEmpty() && operands.get(0).text().startsWith("+"))) {
+      unclear(source, "the script that this shell runs cannot be known beforehand", true);
+    }
+    return options.has("c");
+  }
+
+  private static boolean isStream(Word file) {
+    return file.dynamic()
+        || file.text().equals("-")
+        || file.text().startsWith("/dev/")
+        || file.text().startsWith("/proc/");
+  }
+
+  /** Words that are joined and run as a script. */
+  private void text(String source, List<Word> words, Whereabouts place) {
+    if (!Usage.allLiteral(words)) {
+      unclear(source, "the script that this runs cannot be known beforehand", true);
+    }
+    String script = words.stream().map(Word::text).collect(Collectors.joining(" "));
+    inside(() -> script(script, place));
+  }
+
+  private void inside(Runnable analysis) {
+    if (depth >= MAX_DEPTH) {
+      unreadable("it is too deeply nested", true);
+      return;
+    }
+    boolean outer = nested;
+    nested = true;
+    depth++;
+    analysis.run();
+    depth--;
+    nested = outer;
+  }
+}

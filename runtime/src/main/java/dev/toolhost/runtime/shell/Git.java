@@ -1,0 +1,88 @@
+package dev.toolhost.runtime.shell;
+
+import dev.toolhost.runtime.shell.Action.Effect;
+import dev.toolhost.runtime.shell.Action.Reach;
+import dev.toolhost.runtime.shell.Options.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The arguments of {@code git}. */
+final class Git {
+  private static final Syntax GLOBAL =
+      new Syntax("pP", "Cc", "git-dir= work-tree= namespace= config-env=");
+  private static final Syntax HISTORY =
+      new Syntax(
+          "0123456789pusw",
+          "n",
+          "oneline graph all decorate stat shortstat numstat name-only name-status patch no-patch cached staged color no-color pretty format author= since= until= grep= max-count= reverse merges no-merges first-parent follow abbrev-commit date= unified check quiet exit-code");
+
+  private Git() {}
+
+  static List<Word> withoutGlobalOptions(List<Word> command) {
+    List<Word> plain = new ArrayList<>(command.subList(0, 1));
+    plain.addAll(GLOBAL.parse(command.subList(1, command.size()), true).operands());
+    return plain;
+  }
+
+  /** Whether {@code -c} defines an alias, which can stand for any command. */
+  static boolean definesAlias(List<Word> arguments) {
+    for (Word setting : GLOBAL.parse(arguments, true).valuesOf("c", "config-env")) {
+      if (setting.dynamic() || setting.text().toLowerCase(Locale.ROOT).startsWith("alias.")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static Usage usage(List<Word> arguments) {
+    int at = !arguments.isEmpty() && arguments.get(0).text().equals("--no-pager") ? 1 : 0;
+    if (at == arguments.size() || !arguments.get(at).isLiteral()) {
+      return Usage.UNKNOWN;
+    }
+    String subcommand = arguments.get(at).text();
+    List<Word> rest = arguments.subList(at + 1, arguments.size());
+    return switch (subcommand) {
+      case "status" ->
+          summary(
+              new Syntax("sbuz", "", "short branch porcelain untracked-files ignored"), rest, true);
+      case "rev-parse" ->
+          summary(
+              new Syntax(
+                  "q", "", "abbrev-ref short verify show-toplevel git-dir is-inside-work-tree"),
+              rest,
+              true);
+      case "ls-files" ->
+          summary(new Syntax("cdmosz", "", "cached modified others exclude-standard"), rest, true);
+      case "describe" -> summary(new Syntax("", "", "tags always long abbrev"), rest, true);
+      case "branch" -> summary(new Syntax("arv", "", "all remotes list show-current"), rest, false);
+      case "remote" -> summary(new Syntax("v", "", "verbose"), rest, false);
+      case "tag" -> summary(new Syntax("l", "", "list"), rest, false);
+      case "log", "diff", "show", "blame" -> history(subcommand, HISTORY.parse(rest, false));
+      default -> Usage.UNKNOWN;
+    };
+  }
+
+  /** An operand turns some subcommands from listing into creating. */
+  private static Usage summary(Syntax syntax, List<Word> arguments, boolean takesOperands) {
+    Options options = syntax.parse(arguments, false);
+    boolean readOnly = options.understood() && (takesOperands || options.operands().isEmpty());
+    return readOnly ? new Usage(Effect.GIT_SUMMARY, List.of()) : Usage.UNKNOWN;
+  }
+
+  private static Usage history(String subcommand, Options options) {
+    boolean content =
+        !subcommand.equals("log") || options.has("p", "u", "patch", "unified", "check");
+    List<Word> paths = new ArrayList<>();
+    for (Word operand : content ? options.operands() : List.<Word>of()) {
+      // A revision taken for a path is inside the project, which does no harm.
+      paths.add(operand);
+      if (operand.text().contains(":")) {
+        paths.add(operand.after(operand.text().indexOf(':') + 1));
+      }
+    }
+    Effect effect = content ? Effect.GIT_CONTENT : Effect.GIT_SUMMARY;
+    return new Usage(options.understood() ? effect : Effect.UNKNOWN, List.of())
+        .and(paths, false, Reach.ITSELF);
+  }
+}

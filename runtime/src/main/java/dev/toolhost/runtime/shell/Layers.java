@@ -1,0 +1,125 @@
+package dev.toolhost.runtime.shell;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Peels the assignments and launchers off a command, to reach the program that finally runs. */
+final class Layers {
+  private static final int MAX_LAYERS = 16;
+
+  final List<Word> words;
+  final List<Integer> starts = new ArrayList<>(List.of(0));
+  int harmless;
+  String caveat = "";
+  boolean exactOnly;
+
+  /** A launcher's arguments were not understood, so the inner command is a guess. */
+  boolean guessed;
+
+  boolean changesFolder;
+
+  /** A launcher hands the inner command to a shell as text. */
+  boolean reparsed;
+
+  Layers(List<Word> command, int assignments) {
+    words = new ArrayList<>(command);
+    assignments(assignments, assignments == words.size());
+    boolean more = true;
+    while (more && starts.size() < MAX_LAYERS) {
+      more = peel();
+    }
+    guessed |= more;
+  }
+
+  List<Word> inner() {
+    return words.subList(start(), words.size());
+  }
+
+  private int start() {
+    return starts.get(starts.size() - 1);
+  }
+
+  private void assignments(int count, boolean standalone) {
+    for (Word assignment : inner().subList(0, count)) {
+      String name = SimpleCommand.variableName(assignment.text());
+      boolean subscript = assignment.text().startsWith("[", name.length());
+      if (subscript || !(standalone ? Variables.isScriptsOwn(name) : Variables.isHarmless(name))) {
+        object("setting " + name + " can change what a command does");
+      }
+    }
+    if (count > 0) {
+      enter(start() + count);
+    }
+  }
+
+  private boolean peel() {
+    List<Word> command = inner();
+    String name = command.isEmpty() || !command.get(0).isLiteral() ? "" : command.get(0).baseName();
+    Launcher launcher = Launcher.named(name);
+    if (launcher == null) {
+      return false;
+    }
+    Options options = launcher.syntax().parse(command.subList(1, command.size()), true);
+    List<Word> operands = options.operands();
+    if (name.equals("command") && options.has("v", "V")) {
+      return false;
+    }
+    guessed |=
+        !options.understood()
+            || (launcher.skipped() > 0 && !operands.isEmpty() && !operands.get(0).isLiteral());
+    if (operands.size() <= launcher.skipped()) {
+      return false;
+    }
+    boolean altered = (name.equals("env") || name.equals("xargs")) && !options.flags().isEmpty();
+    if (guessed
+        || altered
+        || launcher.trust() != Launcher.Trust.HARMLESS
+        || !name.equals(command.get(0).text())) {
+      object(name + " runs another command");
+    }
+    exactOnly |= launcher.trust() == Launcher.Trust.EXACT;
+    enter(words.size() - operands.size() + launcher.skipped());
+    applyQuirks(name, options);
+    return true;
+  }
+
+  private void applyQuirks(String launcher, Options options) {
+    guessed |= inner().get(0).text().startsWith("-");
+    changesFolder |= options.has("C", "D", "chdir") || launcher.equals("chroot");
+    reparsed |= launcher.equals("watch");
+    switch (launcher) {
+      case "su", "runuser", "script", "parallel" -> guessed = true;
+      case "env", "sudo", "time" -> {
+        int count = 0;
+        for (Word word : inner()) {
+          if (word.dynamic() || !word.text().contains("=")) {
+            break;
+          }
+          count++;
+        }
+        assignments(count, false);
+      }
+      case "xargs" -> {
+        for (Word placeholder : options.valuesOf("I")) {
+          inner()
+              .replaceAll(
+                  word ->
+                      word.text().contains(placeholder.text()) ? Word.unknown(word.text()) : word);
+        }
+        if (!options.has("I")) {
+          words.add(Word.unknown(""));
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private void object(String reason) {
+    caveat = caveat.isEmpty() ? reason : caveat;
+  }
+
+  private void enter(int start) {
+    starts.add(start);
+    harmless += caveat.isEmpty() ? 1 : 0;
+  }
+}
