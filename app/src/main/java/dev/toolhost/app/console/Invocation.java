@@ -21,7 +21,19 @@ public record Invocation(
     InputStream in,
     OutputStream out,
     OutputStream err,
-    Terminals terminals) {
+    Terminals terminals,
+    Keyboard keyboard) {
+  /** With nobody to ask. */
+  public Invocation(
+      List<String> arguments,
+      Path directory,
+      Map<String, String> environment,
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Terminals terminals) {
+    this(arguments, directory, environment, in, out, err, terminals, Keyboard.NONE);
+  }
 
   /** Which of the three streams are a terminal. */
   public record Terminals(boolean in, boolean out, boolean err) {
@@ -46,6 +58,9 @@ public record Invocation(
     if (descriptors == null) {
       descriptors = System.console() == null ? "" : "012";
     }
+    Terminals terminals =
+        new Terminals(
+            descriptors.contains("0"), descriptors.contains("1"), descriptors.contains("2"));
     return new Invocation(
         arguments,
         Path.of("").toAbsolutePath(),
@@ -53,7 +68,7 @@ public record Invocation(
         new FileInputStream(FileDescriptor.in),
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),
-        new Terminals(
-            descriptors.contains("0"), descriptors.contains("1"), descriptors.contains("2")));
+        terminals,
+        terminals.in() && terminals.err() ? new ProcessKeyboard() : Keyboard.NONE);
   }
 }
