@@ -20,6 +20,7 @@ public final class Main {
       Invocation invocation = Invocation.ofThisProcess(List.of(arguments));
       // Standard output carries results and protocol, so a stray print from a plugin must miss it.
       System.setOut(System.err);
+      Warmup.startFor(invocation.arguments());
       exitCode = Commands.cli().run(invocation);
     } finally {
       finished.countDown();

@@ -14,6 +14,7 @@ public final class Training {
 
   /** Takes a scratch folder to work in. */
   public static void main(String[] arguments) throws IOException {
+    Warmup.startFor(List.of("--tool"));
     Path scratch = Path.of(arguments[0]).toAbsolutePath();
     Path project = Files.createDirectories(scratch.resolve("project"));
     Files.createDirectories(project.resolve(".git"));
@@ -62,6 +63,7 @@ public final class Training {
                   System.err,
                   Invocation.Terminals.NONE));
     }
+
     Main.main(new String[] {"--version"});
   }
 }

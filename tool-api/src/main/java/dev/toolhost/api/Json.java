@@ -2,9 +2,16 @@ package dev.toolhost.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,7 +21,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** The one JSON configuration: numbers keep every digit, and nesting is bounded. */
 public final class Json {
@@ -62,12 +71,20 @@ public final class Json {
 
   /** Parses exactly one value. Blank text gives a missing node. */
   public static JsonNode parse(String text) throws JsonProcessingException {
-    return mapper().readTree(text);
+    try (JsonParser parser = FACTORY.createParser(text)) {
+      return JsonTrees.readWhole(parser);
+    } catch (JsonProcessingException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Parses exactly one value. Blank input gives a missing node. */
   public static JsonNode parse(byte[] bytes, int offset, int length) throws IOException {
-    return mapper().readTree(bytes, offset, length);
+    try (JsonParser parser = FACTORY.createParser(bytes, offset, length)) {
+      return JsonTrees.readWhole(parser);
+    }
   }
 
   public static JsonNode toTree(Object value) {
@@ -76,19 +93,38 @@ public final class Json {
 
   /** On one line. */
   public static String text(JsonNode value) {
-    try {
-      return mapper().writeValueAsString(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return written(value, null);
   }
 
   /** On one line, in UTF-8. */
   public static byte[] bytes(JsonNode value) {
-    try {
-      return mapper().writeValueAsBytes(value);
-    } catch (JsonProcessingException e) {
+    ByteArrayBuilder bytes = new ByteArrayBuilder();
+    try (JsonGenerator generator = FACTORY.createGenerator(bytes)) {
+      JsonTrees.write(value, generator);
+    } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return bytes.toByteArray();
+  }
+
+  /** Indented by two spaces, for people. */
+  public static String pretty(JsonNode value) {
+    DefaultPrettyPrinter printer =
+        new DefaultPrettyPrinter(
+            Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withObjectEmptySeparator("")
+                .withArrayEmptySeparator(""));
+    return written(value, printer.withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE));
+  }
+
+  private static String written(JsonNode value, @Nullable PrettyPrinter printer) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+      JsonTrees.write(value, generator.setPrettyPrinter(printer));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 }

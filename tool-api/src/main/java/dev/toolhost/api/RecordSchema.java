@@ -3,6 +3,7 @@ package dev.toolhost.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -28,6 +29,25 @@ public final class RecordSchema {
     return inputType.isRecord() ? describe(inputType, new HashSet<>()) : typed("object");
   }
 
+  /** The key under which a component is given. */
+  public static String nameOf(RecordComponent component) {
+    return renamed(component.getAccessor(), component.getName());
+  }
+
+  /** The text that stands for a constant. */
+  public static String nameOf(Enum<?> constant) {
+    try {
+      return renamed(constant.getDeclaringClass().getField(constant.name()), constant.name());
+    } catch (NoSuchFieldException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String renamed(AnnotatedElement element, String declared) {
+    JsonProperty property = element.getAnnotation(JsonProperty.class);
+    return property == null || property.value().isEmpty() ? declared : property.value();
+  }
+
   private static ObjectNode describe(Type type, Set<Class<?>> enclosing) {
     if (type instanceof ParameterizedType generic) {
       return describeGeneric(generic, enclosing);
@@ -40,7 +60,9 @@ public final class RecordSchema {
     }
     if (plain.isEnum()) {
       ObjectNode schema = typed("string");
-      schema.set("enum", Json.toTree(plain.getEnumConstants()));
+      for (Object constant : plain.getEnumConstants()) {
+        schema.withArrayProperty("enum").add(nameOf((Enum<?>) constant));
+      }
       return schema;
     }
     return switch (plain.getSimpleName()) {
@@ -74,9 +96,7 @@ public final class RecordSchema {
     ObjectNode properties = schema.putObject("properties");
     for (RecordComponent component : type.getRecordComponents()) {
       Method accessor = component.getAccessor();
-      JsonProperty renamed = accessor.getAnnotation(JsonProperty.class);
-      String name =
-          renamed == null || renamed.value().isEmpty() ? component.getName() : renamed.value();
+      String name = nameOf(component);
       properties.set(name, annotate(describe(component.getGenericType(), enclosing), accessor));
       if (component.getType() != boolean.class
           && !component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {

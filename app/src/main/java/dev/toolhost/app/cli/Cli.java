@@ -25,6 +25,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs a command line. Every failure becomes a message and an exit code here. */
 public final class Cli {
+  static {
+    // Every value is read as text, and probing for Groovy and java.sql costs 15 ms at each start.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", ".*");
+  }
+
   private final List<Subcommand> subcommands;
   private final Subcommand fallback;
 
@@ -113,7 +119,7 @@ public final class Cli {
 
   /** Only the subcommands whose names occur in the arguments are defined; all, for null. */
   private CommandLine model(@Nullable List<String> arguments) {
-    CommandSpec root = CommandSpec.create().name("toolhost");
+    CommandSpec root = CommandSpec.create().interpolateVariables(false).name("toolhost");
     new Syntax(root)
         .about(
             "Runs built-in, custom and MCP tools through one permission-checked pipeline.",
@@ -143,7 +149,9 @@ public final class Cli {
     for (Subcommand child : children) {
       if (arguments == null || arguments.contains(child.name())) {
         CommandSpec childSpec =
-            CommandSpec.wrapWithoutInspection(new Holder(child)).name(child.name());
+            CommandSpec.wrapWithoutInspection(new Holder(child))
+                .interpolateVariables(false)
+                .name(child.name());
         child.define(new Syntax(childSpec));
         boolean forHelp =
             arguments == null || arguments.contains("--help") || arguments.contains("-h");

@@ -1,7 +1,5 @@
 package dev.toolhost.runtime.registry;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Tool;
@@ -9,7 +7,6 @@ import dev.toolhost.api.ToolException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.WeakHashMap;
 
 /** Turns a caller's JSON into a tool's input, or reports every bad field at once. */
@@ -17,7 +14,7 @@ public final class InputBinder {
   /** Valid input, as JSON for rules, hooks and the log, and as the tool's own type. */
   public record Bound<I>(JsonNode json, I value) {}
 
-  private record Compiled(SchemaView view, InputValidator validator) {}
+  private record Compiled(SchemaView view, InputValidator validator, RecordReader reader) {}
 
   private final Map<Tool<?, ?>, Compiled> compiled =
       Collections.synchronizedMap(new WeakHashMap<>());
@@ -26,7 +23,11 @@ public final class InputBinder {
     Compiled schema = compiled.get(tool);
     if (schema == null) {
       JsonNode parameters = tool.parameters();
-      schema = new Compiled(SchemaView.of(parameters), new InputValidator(parameters));
+      schema =
+          new Compiled(
+              SchemaView.of(parameters),
+              new InputValidator(parameters),
+              RecordReader.of(tool.inputType()));
       compiled.put(tool, schema);
     }
     JsonNode json =
@@ -40,23 +41,11 @@ public final class InputBinder {
     if (!faults.isEmpty()) {
       throw invalid(tool, faults);
     }
-    Class<I> type = tool.inputType();
     try {
-      return new Bound<>(
-          json, type.isInstance(json) ? type.cast(json) : Json.mapper().treeToValue(json, type));
-    } catch (JsonProcessingException e) {
-      throw invalid(tool, List.of(fieldOf(e) + ": " + e.getOriginalMessage()));
+      return new Bound<>(json, tool.inputType().cast(schema.reader().read(json, "input")));
+    } catch (IllegalArgumentException e) {
+      throw invalid(tool, List.of(String.valueOf(e.getMessage())));
     }
-  }
-
-  private static String fieldOf(JsonProcessingException failure) {
-    String field = "input";
-    if (failure instanceof JsonMappingException mapping) {
-      for (JsonMappingException.Reference step : mapping.getPath()) {
-        field = Objects.requireNonNullElse(step.getFieldName(), field);
-      }
-    }
-    return field;
   }
 
   private static ToolException invalid(Tool<?, ?> tool, List<String> faults) {

@@ -1,0 +1,34 @@
+package dev.toolhost.app;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.toolhost.api.Bounds;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.RecordSchema;
+import dev.toolhost.runtime.registry.InputValidator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the schema machinery on a second core, while the first parses flags and reads settings. */
+final class Warmup implements Runnable {
+  private record Sample(
+      @JsonProperty("text") @JsonPropertyDescription("") String text,
+      @Bounds(min = 1) @Nullable Integer count) {}
+
+  private Warmup() {}
+
+  static void startFor(List<String> arguments) {
+    if (arguments.contains("--tool")
+        || arguments.contains("serve")
+        || arguments.contains("batch")) {
+      Thread thread = new Thread(new Warmup(), "toolhost-warmup");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  @Override
+  public void run() {
+    new InputValidator(RecordSchema.of(Sample.class)).faults(Json.object().put("text", ""));
+  }
+}
