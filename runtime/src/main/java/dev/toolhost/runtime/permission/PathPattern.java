@@ -17,16 +17,32 @@ record PathPattern(List<Glob> globs, boolean relative, boolean exempts) implemen
    * Name patterns below a fixed path.
    *
    * @param prefix the root as {@link #text} gives it
+   * @param needle text that every match holds, which rules out most paths quickly
    * @param withContents a match on a folder also covers what is in it
    */
-  record Glob(Path root, String prefix, List<String> segments, boolean withContents) {
+  record Glob(
+      Path root, String prefix, String needle, List<String> segments, boolean withContents) {
     Glob(Path root, List<String> segments, boolean withContents) {
-      this(root, text(root), segments, withContents);
+      this(root, text(root), longestLiteral(segments), segments, withContents);
+    }
+
+    private static String longestLiteral(List<String> segments) {
+      String longest = "";
+      for (String segment : segments) {
+        boolean starsOnly =
+            !segment.contains("[") && !segment.contains("\\") && !segment.contains("?");
+        for (String run : starsOnly ? segment.split("\\*", -1) : new String[0]) {
+          longest = run.length() > longest.length() ? run : longest;
+        }
+      }
+      return longest;
     }
 
     /** With {@code strictly}, {@code folder/**} does not match the folder itself. */
     boolean matches(String path, boolean strictly) {
-      return path.startsWith(prefix) && match(path, strictly);
+      return path.indexOf(needle, prefix.length()) >= 0
+          && path.startsWith(prefix)
+          && match(path, strictly);
     }
 
     /** The usual wildcard walk, a name at a time. Positions in the path follow a slash. */

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the actions of one script, and of the scripts inside it. */
 final class Analysis {
@@ -27,6 +29,7 @@ final class Analysis {
   private final Map<String, String> environment;
   private boolean unreadable;
   private boolean nested;
+  private @Nullable Boolean spellsCodeInSubscript;
   private int depth;
   private int totalChars;
 
@@ -73,10 +76,14 @@ final class Analysis {
 
   /** A value runs code only through a subscript, as in {@code a[$(rm x)]}, or as a prompt. */
   void evaluates(String source) {
-    boolean mayHoldCode = whole.replace("$((", "").contains("$(");
-    boolean hides =
-        source.contains("@P") || ((mayHoldCode || whole.contains("`")) && whole.contains("["));
-    unclear(source, "bash evaluates variables here, and a value can hold a command", hides);
+    if (spellsCodeInSubscript == null) {
+      boolean code = whole.replace("$((", "").contains("$(") || whole.contains("`");
+      spellsCodeInSubscript = code && Pattern.compile("[^\\s;&|(\\[]\\[").matcher(whole).find();
+    }
+    unclear(
+        source,
+        "bash evaluates variables here, and a value can hold a command",
+        spellsCodeInSubscript || source.contains("@P"));
   }
 
   void loopVariable(String name) {

@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.treesitter.TSLanguage;
 import org.treesitter.TSParser;
@@ -89,7 +92,20 @@ final class Grammar {
         text[i] = 'x';
       }
     }
+    if (script.contains("<<")) {
+      blankRedirectionsBeforePipe(text);
+    }
     return new String(text);
+  }
+
+  /** The grammar rejects {@code cat <<E 2>&1 | wc}, and its structure is the same without them. */
+  private static void blankRedirectionsBeforePipe(char[] text) {
+    Matcher found =
+        Pattern.compile("<<-? ?[\\w'\"]++((?: ++\\d?>>?&? ?[\\w./-]++){1,4}) *+\\|")
+            .matcher(new String(text));
+    while (found.find()) {
+      Arrays.fill(text, found.start(1), found.end(1), ' ');
+    }
   }
 
   /** At least what the grammar would keep if every {@code <<} opened a here-document. */

@@ -38,6 +38,9 @@ record SimpleCommand(
       }
       if (isAssignment(written)) {
         assignments += assignments == words.size() ? 1 : 0;
+        if (written.startsWith("[", variableName(written).length())) {
+          listener.evaluates(written);
+        }
         word = in.take("(") ? array(word, in, listener) : word;
       }
       words.add(word);

@@ -190,7 +190,14 @@ final class WordReader {
     if (!take("[@]") && !take("[*]")) {
       take("[0]");
     }
-    boolean plain = take(":") ? "-+?".indexOf(peek()) >= 0 : "}-+?#%/^,".indexOf(peek()) >= 0;
+    boolean plain = (take(":") ? "-+?" : "}-+?#%/^,").indexOf(peek()) >= 0;
+    parameterOperand(quoted);
+    if (!named || !plain) {
+      listener.evaluates(text.substring(start, at));
+    }
+  }
+
+  private void parameterOperand(boolean quoted) {
     WordBuilder ignored = new WordBuilder();
     while (peek() != '}' && !atEnd()) {
       char c = text.charAt(at);
@@ -198,18 +205,17 @@ final class WordReader {
         expandable(ignored, '"');
       } else if (c == '\\') {
         at = Math.min(at + 2, text.length());
+      } else if (!quoted && text.charAt(at - 1) != '$' && take("'")) {
+        until('\'', false);
       } else {
         // What these mean here depends on the operator and on the quotes outside.
-        if (c == '\'' || (!quoted && c == '(')) {
+        if (c == '\'' || (c == '(' && "<>\n".indexOf(text.charAt(at - 1)) >= 0)) {
           listener.malformed();
         }
         expandableStep(ignored, quoted);
       }
     }
     close();
-    if (!named || !plain) {
-      listener.evaluates(text.substring(start, at));
-    }
   }
 
   private boolean skipName() {

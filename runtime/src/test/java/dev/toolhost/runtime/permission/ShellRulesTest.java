@@ -43,6 +43,17 @@ class ShellRulesTest {
     assertThat(wrong).as("should be " + expected).isEmpty();
   }
 
+  private void allowBuildCommands() {
+    project.allow(
+        "Bash(make:*)",
+        "Bash(git commit *)",
+        "Bash(FOO=1 npm test)",
+        "Bash(sudo apt *)",
+        "Bash(find *)",
+        "Bash(rm -f *.log)",
+        "Bash(env *)");
+  }
+
   @Test
   void eachPartIsJudgedAlone() throws Exception {
     Verdict verdict = project.allow("Bash(cd:*)").decide(project.bash("cd sub && touch made"));
@@ -52,15 +63,8 @@ class ShellRulesTest {
   }
 
   @Test
-  void anAllowRuleSeesOnlyPastWhatIsHarmless() throws Exception {
-    project.allow(
-        "Bash(make:*)",
-        "Bash(git commit *)",
-        "Bash(FOO=1 npm test)",
-        "Bash(sudo apt *)",
-        "Bash(find *)",
-        "Bash(rm -f *.log)",
-        "Bash(env *)");
+  void anAllowRuleSeesPastWhatIsHarmless() throws Exception {
+    allowBuildCommands();
     expect(
         ALLOW,
         """
@@ -81,8 +85,15 @@ class ShellRulesTest {
         sudo apt update
         rm -f a.log
         make < a.txt
+        make <<'E' 2>&1 | tail⏎a⏎E
+        make ${X:-'a}'}
         make -j$((1 + 2)) ${X:-a}
         """);
+  }
+
+  @Test
+  void anAllowRuleCoversNothingThatItDoesNotName() throws Exception {
+    allowBuildCommands();
     expect(
         ASK,
         """
@@ -107,6 +118,8 @@ class ShellRulesTest {
         make <(touch x)
         make $((x))
         make ${!x}
+        make "${X/a/<(touch x)}"
+        make <<E > log | tail⏎a⏎E
         make > log.txt
         make >& log.txt
         make > $LOG
@@ -210,7 +223,7 @@ class ShellRulesTest {
         command -v rm
         git push --force-with-lease
         git commit -m "$MESSAGE"
-        i=0; i=$((i + 1)); ls *.txt
+        i=0; [ a ] && i=$((i + 1)); ls *.txt $(pwd)
         while read -r l; do echo "$l"; done < a.txt
         [[ -f a && $x == b* ]] || echo $(date) >&2
         """);
@@ -231,6 +244,7 @@ class ShellRulesTest {
         alias l=ls
         env -S 'ls x'
         x='a[$(ls)]'; echo $((x))
+        a['a[$(ls)]']=1
         git $VERB
         """;
     project.allow("Bash");
