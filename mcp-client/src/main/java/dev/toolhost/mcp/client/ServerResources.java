@@ -9,7 +9,7 @@ import dev.toolhost.api.Listing;
 import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
-import dev.toolhost.mcp.protocol.UriTemplate;
+import dev.toolhost.api.UriTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

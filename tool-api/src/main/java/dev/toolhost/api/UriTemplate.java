@@ -1,4 +1,4 @@
-package dev.toolhost.mcp.protocol;
+package dev.toolhost.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
