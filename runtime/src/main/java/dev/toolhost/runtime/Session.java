@@ -80,6 +80,13 @@ public final class Session implements AutoCloseable {
     return new Pipeline(services, data, call, null).explain();
   }
 
+  /**
+   * Whether the call is known only to read, so that it may overtake or run beside others that do.
+   */
+  public boolean isReadOnly(ToolCall call) throws InterruptedException {
+    return new Pipeline(services, data, call, null).isReadOnly();
+  }
+
   public String id() {
     return data.id();
   }

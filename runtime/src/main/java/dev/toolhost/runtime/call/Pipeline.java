@@ -1,7 +1,9 @@
 package dev.toolhost.runtime.call;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Access;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.Spill;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
@@ -63,12 +65,31 @@ public final class Pipeline {
 
   /** The verdict that the call would get. It runs nothing, not even hooks. */
   public Verdict explain() throws ToolException, InterruptedException {
+    PreparedCall<?, ?> prepared = prepareOnly();
+    return Objects.requireNonNull(context).explain(prepared);
+  }
+
+  /** A server's tool never is, and with hooks no call is: they may write, or rewrite the input. */
+  public boolean isReadOnly() throws InterruptedException {
+    try {
+      if (call.tool().startsWith(McpOrigin.PREFIX)
+          || !services.configuration().current().settings().sections("hooks").isEmpty()) {
+        return false;
+      }
+      List<Access> accesses = prepareOnly().accesses();
+      return !accesses.isEmpty()
+          && accesses.stream()
+              .allMatch(access -> access instanceof Access.Read || access instanceof Access.Fetch);
+    } catch (ToolException e) {
+      return false;
+    }
+  }
+
+  private PreparedCall<?, ?> prepareOnly() throws ToolException, InterruptedException {
     try {
       Tool<?, ?> found = lookUp(false);
-      CallContext opened = open(found);
-      return opened.explain(
-          PreparedCall.of(found, call.input().forTool(found), services.binder(), opened));
-    } catch (RuntimeException e) {
+      return PreparedCall.of(found, call.input().forTool(found), services.binder(), open(found));
+    } catch (RuntimeException | LinkageError e) {
       throw Failures.explain(call.tool(), e);
     }
   }
