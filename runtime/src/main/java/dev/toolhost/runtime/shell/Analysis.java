@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Analysis {
   private static final Set<String> MOVING = Set.of("cd", "pushd", "popd");
   private static final int MAX_DEPTH = 16;
-  private static final int MAX_ACTIONS = 20_000;
-  private static final int MAX_TOTAL_CHARS = 2_000_000;
+  private static final int MAX_PIECES = 50_000;
+  private static final int MAX_TOTAL_CHARS = 1_000_000;
   private static final Options.Syntax SHELL =
       new Options.Syntax(
           "abefhiklmnprstuvxBCEHPTc", "oO", "login norc noprofile posix version help");
@@ -31,6 +31,7 @@ final class Analysis {
   private boolean nested;
   private @Nullable Boolean spellsCodeInSubscript;
   private int depth;
+  private int pieces;
   private int totalChars;
 
   Analysis(String whole, Grammar grammar, Map<String, String> environment) {
@@ -71,7 +72,11 @@ final class Analysis {
   }
 
   void unclear(String source, String why, boolean hidesCommands) {
-    actions.add(new Action.Unclear(source, why, hidesCommands, false));
+    if (++pieces > MAX_PIECES) {
+      unreadable(why, true);
+    } else {
+      actions.add(new Action.Unclear(source, why, hidesCommands, false));
+    }
   }
 
   /** A value runs code only through a subscript, as in {@code a[$(rm x)]}, or as a prompt. */
@@ -93,8 +98,9 @@ final class Analysis {
   }
 
   void command(SimpleCommand command, Whereabouts place) {
-    if (actions.size() > MAX_ACTIONS) {
-      unreadable("it has too many commands", true);
+    pieces += 1 + command.words().size() + command.files().size();
+    if (pieces > MAX_PIECES) {
+      unreadable("it has more than 50,000 commands and words", true);
       return;
     }
     for (Action.FileUse file : command.files()) {

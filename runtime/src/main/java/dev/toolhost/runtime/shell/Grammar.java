@@ -19,17 +19,18 @@ import org.treesitter.TreeSitterBash;
 /** The native bash grammar, loaded on first use. */
 final class Grammar {
   private static final String LIBRARY_FOLDER_PROPERTY = "tree-sitter-lib";
-  private static final long TIMEOUT_MICROS = 2_000_000;
 
   /** The grammar keeps open here-document delimiters in 1 KB, and overruns that at the margin. */
   private static final int DELIMITER_BUDGET = 900;
 
   private final List<Path> cacheFolders;
+  private final long timeoutMicros;
   private @Nullable TSParser parser;
   private @Nullable String failure;
 
   /** The native libraries go into the first of these folders that can be made private. */
-  Grammar(List<Path> cacheFolders) {
+  Grammar(List<Path> cacheFolders, long timeoutMicros) {
+    this.timeoutMicros = timeoutMicros;
     this.cacheFolders = cacheFolders;
   }
 
@@ -52,12 +53,16 @@ final class Grammar {
       return Outline.FAILED;
     }
     parser.reset();
-    TSTree tree = parser.parseString(null, masked(script));
-    return tree == null ? Outline.FAILED : Outline.of(tree);
+    String text = masked(script);
+    long start = System.nanoTime();
+    TSTree tree = parser.parseString(null, text);
+    // After a timeout the binding returns a tree with a null pointer, and using it ends the JVM.
+    boolean mayHaveTimedOut = (System.nanoTime() - start) / 1_000 > timeoutMicros * 9 / 10;
+    return tree == null || mayHaveTimedOut ? Outline.FAILED : Outline.of(tree);
   }
 
   /** The library rewrites a file that differs from its own copy in place, hence both locks. */
-  private static TSParser load(Path folder) throws IOException {
+  private TSParser load(Path folder) throws IOException {
     synchronized (Grammar.class) {
       try (FileChannel channel =
               PrivateFolder.openLockFile(PrivateFolder.create(folder).resolve("lock"));
@@ -65,8 +70,10 @@ final class Grammar {
         System.setProperty(LIBRARY_FOLDER_PROPERTY, folder.toString());
         TSLanguage bash = new TreeSitterBash();
         TSParser loaded = new TSParser();
-        loaded.setLanguage(bash);
-        loaded.setTimeoutMicros(TIMEOUT_MICROS);
+        if (!loaded.setLanguage(bash)) {
+          throw new IOException("the grammar does not fit this version of tree-sitter");
+        }
+        loaded.setTimeoutMicros(timeoutMicros);
         return loaded;
       }
     }

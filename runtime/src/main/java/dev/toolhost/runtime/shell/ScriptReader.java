@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns bash scripts into actions. Thread-safe. */
 public final class ScriptReader {
   private static final int MAX_PLAIN_LENGTH = 10_000;
+  private static final long PARSE_TIMEOUT_MICROS = 3_000_000;
 
   private final Grammar grammar;
   private final Map<String, String> environment;
@@ -28,7 +29,7 @@ public final class ScriptReader {
    * @param environment what scripts start with
    */
   public ScriptReader(List<Path> cacheFolders, Map<String, String> environment) {
-    this.grammar = new Grammar(cacheFolders);
+    this.grammar = new Grammar(cacheFolders, PARSE_TIMEOUT_MICROS);
     this.environment = environment;
   }
 
