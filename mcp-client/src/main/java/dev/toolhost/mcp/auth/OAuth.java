@@ -88,12 +88,13 @@ public final class OAuth implements Credentials, AutoCloseable {
   @Override
   public boolean renew(@Nullable String sent, Fault.Unauthorized refusal)
       throws ToolException, InterruptedException {
+    int before = logins.get();
     Optional<Login> login = store.login();
     if (login.isPresent() && !login.get().header().equals(sent)) {
       return true;
     }
     if (settings.isMachine()) {
-      login((name, page) -> {});
+      login(before, (name, page) -> {});
       return true;
     }
     return refusal.status() == 401
@@ -135,10 +136,13 @@ public final class OAuth implements Credentials, AutoCloseable {
 
   /** Logs in afresh, for what the server last asked. Threads that ask together share one login. */
   public void login(Browser browser) throws ToolException, InterruptedException {
-    int before = logins.get();
+    login(logins.get(), browser);
+  }
+
+  private void login(int loginsSeen, Browser browser) throws ToolException, InterruptedException {
     loggingIn.lockInterruptibly();
     try {
-      if (logins.get() == before) {
+      if (logins.get() == loginsSeen) {
         loginAlone(browser);
         logins.incrementAndGet();
       }

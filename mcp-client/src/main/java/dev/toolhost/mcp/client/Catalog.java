@@ -25,6 +25,8 @@ final class Catalog {
   /** Even a list that expires at once serves calls this long, or each call would fetch it. */
   private static final long CALL_TTL_MILLIS = 5000;
 
+  private static final long WATCHED_TTL_MILLIS = TimeUnit.MINUTES.toMillis(5);
+
   /**
    * A list as fetched.
    *
@@ -98,7 +100,8 @@ final class Catalog {
   JsonNode forCall() throws ToolException, InterruptedException {
     Snapshot last = current();
     if (last != null
-        && (last.watched() || last.isYoungerThan(Math.max(last.ttlMillis(), CALL_TTL_MILLIS)))) {
+        && last.isYoungerThan(
+            Math.max(last.ttlMillis(), last.watched() ? WATCHED_TTL_MILLIS : CALL_TTL_MILLIS))) {
       return last.items();
     }
     return fetchedSince(System.nanoTime());

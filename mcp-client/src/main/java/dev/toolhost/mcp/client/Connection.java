@@ -1,18 +1,16 @@
 package dev.toolhost.mcp.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Caller;
-import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.jsonrpc.RpcException;
 import dev.toolhost.mcp.protocol.LogLevel;
+import dev.toolhost.mcp.protocol.McpErrors;
 import dev.toolhost.mcp.protocol.Meta;
 import dev.toolhost.mcp.protocol.Revision;
 import dev.toolhost.mcp.transport.Fault;
@@ -29,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One conversation with a server, in either era and over any transport. */
-final class Connection implements Transport.Receiver, AutoCloseable {
+final class Connection implements AutoCloseable {
   /** What outlasts a connection. Called on the transport's threads, so it must not block. */
   interface Owner {
     ServerConfig config();
@@ -70,13 +68,12 @@ final class Connection implements Transport.Receiver, AutoCloseable {
       Function<Transport.Receiver, Transport> transports,
       Owner owner,
       ServerLog log,
-      JsonNode hostCapabilities,
-      Executor threads) {
+      ServerPool.Services services) {
     this.owner = owner;
     this.log = log;
-    this.hostCapabilities = hostCapabilities;
-    this.threads = threads;
-    this.transport = transports.apply(this);
+    this.hostCapabilities = services.capabilities();
+    this.threads = services.threads();
+    this.transport = transports.apply(new Router(this, inFlight, owner, log));
   }
 
   Transport transport() {
@@ -123,7 +120,14 @@ final class Connection implements Transport.Receiver, AutoCloseable {
   }
 
   JsonNode request(Outgoing request) throws ToolException, InterruptedException {
-    return send(request).await();
+    try {
+      return send(request).await();
+    } catch (RpcException e) {
+      if (e.error().code() == McpErrors.UNSUPPORTED_VERSION) {
+        retire(new Fault.Broken("no longer speaks the revision that it agreed to"));
+      }
+      throw e;
+    }
   }
 
   Exchange send(Outgoing request) {
@@ -145,7 +149,7 @@ final class Connection implements Transport.Receiver, AutoCloseable {
     if (!meta.isEmpty()) {
       params.set(Meta.FIELD, meta);
     }
-    Exchange exchange = new Exchange(this, id, request);
+    Exchange exchange = new Exchange(this, log, id, request);
     if (inFlight.add(exchange)) {
       transport.request(new Message.Request(id, request.method(), params), request.headers());
     } else {
@@ -191,96 +195,6 @@ final class Connection implements Transport.Receiver, AutoCloseable {
     }
   }
 
-  @Override
-  public void received(Message message, @Nullable JsonNode during) {
-    if (message instanceof Message.Response response) {
-      deliver(response.id(), message);
-    } else if (message instanceof Message.Notification notification) {
-      route(notification, during);
-    } else if (message instanceof Message.Request request) {
-      route(request, during);
-    } else if (message instanceof Message.ErrorResponse failure) {
-      deliverFailure(failure, during);
-    } else if (message instanceof Message.Batch batch) {
-      batch.messages().forEach(item -> received(item, during));
-    } else {
-      skip((Message.Invalid) message);
-    }
-  }
-
-  private boolean deliver(JsonNode id, Message answer) {
-    Exchange exchange = inFlight.answered(id);
-    if (exchange != null) {
-      exchange.end(answer);
-    }
-    return exchange != null;
-  }
-
-  /** An error without an id means that the server could not read a request. */
-  private void deliverFailure(Message.ErrorResponse failure, @Nullable JsonNode during) {
-    JsonNode id = failure.id() != null ? failure.id() : during;
-    Exchange only = id == null ? inFlight.only() : null;
-    boolean isUnread =
-        failure.error().code() == RpcError.PARSE_ERROR
-            || failure.error().code() == RpcError.INVALID_REQUEST;
-    if (only != null && (isUnread || only.request().method().equals("server/discover"))) {
-      id = only.id();
-    }
-    if (id == null || !deliver(id, failure)) {
-      log.note("An error that no request waits for: " + failure.error().message());
-    }
-  }
-
-  private void skip(Message.Invalid invalid) {
-    JsonNode id = invalid.id();
-    if (id == null || !invalid.isReply() || !deliver(id, invalid)) {
-      log.output(invalid.excerpt().isEmpty() ? invalid.error().message() : invalid.excerpt());
-    }
-  }
-
-  private void route(Message.Notification notification, @Nullable JsonNode during) {
-    ObjectNode params = notification.params();
-    switch (notification.method()) {
-      case "notifications/progress" ->
-          offer(inFlight.get(params.path(Meta.PROGRESS_TOKEN)), notification);
-      case "notifications/message" -> {
-        if (!offer(inFlight.owner(during), notification)) {
-          record(params);
-        }
-      }
-      case "notifications/subscriptions/acknowledged" -> {
-        Exchange exchange =
-            inFlight.get(during != null ? during : Meta.get(params, Meta.SUBSCRIPTION_ID));
-        if (exchange != null) {
-          exchange.acknowledge(params.path("notifications"));
-        }
-      }
-      default -> owner.notified(notification);
-    }
-  }
-
-  private void route(Message.Request request, @Nullable JsonNode during) {
-    if (!Questions.needsCaller(request.method())) {
-      transport.post(Questions.answerAlone(request, owner.config()));
-      if (request.method().equals("roots/list")) {
-        rootsSent.countDown();
-      }
-    } else if (!offer(inFlight.owner(during), request)) {
-      String reason =
-          "toolhost declined "
-              + request.method()
-              + ", because it cannot tell which caller it is for."
-              + " It must arrive during a call, while no other caller has one running.";
-      log.note(reason);
-      transport.post(
-          new Message.ErrorResponse(request.id(), new RpcError(RpcError.INVALID_REQUEST, reason)));
-    }
-  }
-
-  private static boolean offer(@Nullable Exchange exchange, Message message) {
-    return exchange != null && exchange.offer(message);
-  }
-
   /** Puts a legacy server's question to a caller. The server gets a reply whatever happens. */
   void answer(Message.Request question, Caller caller) throws InterruptedException {
     Message reply =
@@ -299,43 +213,8 @@ final class Connection implements Transport.Receiver, AutoCloseable {
     }
   }
 
-  /** Keeps a log message that no caller gets. */
-  void record(JsonNode message) {
-    JsonNode data = message.path("data");
-    log.note(
-        "Log, "
-            + message.path("level").asText()
-            + ": "
-            + (data.isValueNode() ? data.asText() : data.toString()));
-  }
-
-  JsonNode redacted(JsonNode json) {
-    if (json.isTextual()) {
-      return new TextNode(log.redact(json.asText()));
-    }
-    if (json instanceof ObjectNode object) {
-      object.properties().forEach(field -> field.setValue(redacted(field.getValue())));
-    } else if (json instanceof ArrayNode array) {
-      for (int i = 0; i < array.size(); i++) {
-        array.set(i, redacted(array.get(i)));
-      }
-    }
-    return json;
-  }
-
-  @Override
-  public void failed(JsonNode requestId, Fault fault) {
-    if (fault instanceof Fault.Undelivered) {
-      retire(fault);
-    }
-    Exchange exchange = inFlight.answered(requestId);
-    if (exchange != null) {
-      exchange.end(fault);
-    }
-  }
-
-  @Override
-  public void ended(Fault fault) {
+  /** Fails every request in flight. */
+  void end(Fault fault) {
     if (ending == null) {
       ending = fault;
     }
@@ -348,61 +227,14 @@ final class Connection implements Transport.Receiver, AutoCloseable {
   /** Takes no more requests, but lets those in flight finish. */
   void retire(Fault fault) {
     if (!retired.getAndSet(true)) {
-      owner.lost(this, failure(fault));
+      owner.lost(this, log.failure(fault));
     }
   }
 
   @Override
   public void close() {
-    ended(new Fault.Broken("was stopped before answering"));
+    end(new Fault.Broken("was stopped before answering"));
     transport.close();
     closed = true;
-  }
-
-  ServerFailure failure(Fault fault) {
-    return ServerFailure.of(owner.config().name(), fault, log);
-  }
-
-  RpcException failure(Outgoing request, RpcError error) {
-    JsonNode data = error.data() == null ? null : redacted(error.data());
-    RpcError clean = new RpcError(error.code(), log.redact(error.message()), data);
-    String details = data == null || data.isNull() ? "" : "\n" + Json.text(data);
-    return new RpcException(
-        clean,
-        subject()
-            + " answered "
-            + request.method()
-            + " with error "
-            + error.code()
-            + ": "
-            + clean.message()
-            + details);
-  }
-
-  ToolException unreadable(Outgoing request, Message.Invalid answer) {
-    return new ToolException(
-        subject()
-            + " answered "
-            + request.method()
-            + " with something unreadable. "
-            + answer.error().message());
-  }
-
-  ToolException timedOut(Outgoing request) {
-    String key = request.caller() == null ? "startupTimeout" : "timeout";
-    return new ToolException(
-        ErrorKind.TIMEOUT,
-        subject()
-            + " gave no answer or progress for "
-            + request.idle().toMillis()
-            + " ms, so "
-            + request.method()
-            + " was cancelled. To wait longer, set \""
-            + key
-            + "\" (in milliseconds) in its entry.");
-  }
-
-  private String subject() {
-    return "Server \"" + owner.config().name() + "\"";
   }
 }

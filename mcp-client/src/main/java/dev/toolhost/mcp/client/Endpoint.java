@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ProcessStarter;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /** Where a configured server is. */
 sealed interface Endpoint {
-  /** A program to start. */
-  record Local(ProcessStarter.Spec spec) implements Endpoint {}
+  /** A program to start, and how long it may take to leave where its entry says. */
+  record Local(ProcessStarter.Spec spec, Optional<Duration> exitGrace) implements Endpoint {}
 
   /**
    * A URL.

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,7 +141,10 @@ final class EntryReader {
         entry.hasNonNull("cwd")
             ? path("cwd", scalar("cwd", entry.path("cwd")))
             : defaults.projectRoot();
-    return new Endpoint.Local(new ProcessStarter.Spec(command, folder, environment, false));
+    Optional<Duration> exitGrace =
+        Optional.of(millis("shutdownTimeout", Duration.ZERO)).filter(time -> !time.isZero());
+    return new Endpoint.Local(
+        new ProcessStarter.Spec(command, folder, environment, false), exitGrace);
   }
 
   private Endpoint remote(boolean oldSse) throws ToolException {

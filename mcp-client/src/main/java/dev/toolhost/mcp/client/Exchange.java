@@ -3,8 +3,12 @@ package dev.toolhost.mcp.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.toolhost.api.Caller;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.Message;
+import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.mcp.jsonrpc.RpcException;
 import dev.toolhost.mcp.protocol.LogLevel;
 import dev.toolhost.mcp.transport.Fault;
 import java.time.Duration;
@@ -24,13 +28,15 @@ final class Exchange {
   private static final int MAX_BACKLOG = 10_000;
 
   private final Connection connection;
+  private final ServerLog log;
   private final JsonNode id;
   private final Outgoing request;
   private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
   private final CountDownLatch acknowledged = new CountDownLatch(1);
   private volatile JsonNode acknowledgement = JsonNodeFactory.instance.missingNode();
 
-  Exchange(Connection connection, JsonNode id, Outgoing request) {
+  Exchange(Connection connection, ServerLog log, JsonNode id, Outgoing request) {
+    this.log = log;
     this.connection = connection;
     this.id = id;
     this.request = request;
@@ -76,7 +82,7 @@ final class Exchange {
     try {
       JsonNode result = poll(request.idle());
       if (result == null) {
-        throw connection.timedOut(request);
+        throw timedOut();
       }
       return result;
     } finally {
@@ -111,11 +117,11 @@ final class Exchange {
     } else if (event instanceof Message.Request question) {
       connection.answer(question, caller());
     } else if (event instanceof Message.ErrorResponse failure) {
-      throw connection.failure(request, failure.error());
+      throw refusal(failure.error());
     } else if (event instanceof Message.Invalid invalid) {
-      throw connection.unreadable(request, invalid);
+      throw new ToolException(answered() + "something unreadable. " + invalid.error().message());
     } else {
-      throw connection.failure((Fault) event);
+      throw log.failure((Fault) event);
     }
   }
 
@@ -134,10 +140,31 @@ final class Exchange {
     Optional<LogLevel> wanted = caller().logLevel().flatMap(LogLevel::find);
     LogLevel level = LogLevel.find(params.path("level").asText()).orElse(LogLevel.INFO);
     if (wanted.isPresent() && level.isAtLeast(wanted.get())) {
-      caller().log(connection.redacted(params));
+      caller().log(log.redact(params));
     } else {
-      connection.record(params);
+      log.message(params);
     }
+  }
+
+  private RpcException refusal(RpcError error) {
+    JsonNode data = error.data() == null ? null : log.redact(error.data());
+    RpcError clean = new RpcError(error.code(), log.redact(error.message()), data);
+    String details = data == null || data.isNull() ? "" : "\n" + Json.text(data);
+    return new RpcException(
+        clean, answered() + "error " + error.code() + ": " + clean.message() + details);
+  }
+
+  private String answered() {
+    return log.subject() + " answered " + request.method() + " with ";
+  }
+
+  private ToolException timedOut() {
+    String key = request.caller() == null ? "startupTimeout" : "timeout";
+    String silence = " gave no answer or progress for " + request.idle().toMillis() + " ms";
+    String advice = "To wait longer, set \"" + key + "\" (in milliseconds) in its entry.";
+    return new ToolException(
+        ErrorKind.TIMEOUT,
+        log.subject() + silence + ", so " + request.method() + " was cancelled. " + advice);
   }
 
   private Caller caller() {

@@ -18,11 +18,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Opens a connection, and finds out which revision the server speaks. For one attempt. */
 final class Handshake {
-  /** Starts the server, or prepares to reach it. */
-  interface Dialer {
-    Connection dial(boolean oldSse) throws ToolException;
-  }
-
   /** How long the probe may go unanswered before {@code initialize} is sent as well. */
   private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
 
@@ -32,13 +27,16 @@ final class Handshake {
   private final ServerConfig config;
   private final SavedState saved;
   private final Dialer dialer;
+  private final ServerLog log;
   private final long deadline;
   private final boolean isLocal;
   private Connection connection;
   private boolean probed;
 
   /** Dials at once: the server starts while the rest is prepared. */
-  Handshake(ServerConfig config, SavedState saved, Dialer dialer) throws ToolException {
+  Handshake(ServerConfig config, SavedState saved, Dialer dialer, ServerLog log)
+      throws ToolException {
+    this.log = log;
     this.config = config;
     this.saved = saved;
     this.dialer = dialer;
@@ -268,7 +266,7 @@ final class Handshake {
       if (e.kind() != ErrorKind.TIMEOUT) {
         throw e;
       }
-      throw connection.failure(
+      throw log.failure(
           new Fault.Broken(
               "did not answer within "
                   + config.timeouts().startup().toMillis()
@@ -280,7 +278,7 @@ final class Handshake {
     return Revision.newestOf(supported)
         .orElseThrow(
             () ->
-                connection.failure(
+                log.failure(
                     new Fault.Broken(
                         "speaks MCP "
                             + supported

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -147,20 +148,26 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   /** Every server's state just now. Starts nothing. */
   public List<ServerStatus> status() {
-    return members.stream().map(member -> member.server().status()).toList();
+    return members.stream().map(member -> member.server().status(null)).toList();
   }
 
   /** Connects to every server at once, waits, and gives the state that each ended in. */
   public List<ServerStatus> check() throws InterruptedException {
 
+    List<Member> all = members;
+    Map<String, ToolException> failures = new ConcurrentHashMap<>();
     Survey.of(
-        members,
+        all,
         pool.threads(),
         member -> {
-          member.server().catalog(ListKind.TOOLS).forCall();
-          return Listing.of(List.of(member));
+          try {
+            member.server().catalog(ListKind.TOOLS).forCall();
+          } catch (ToolException e) {
+            failures.put(member.name(), e);
+          }
+          return Listing.of(List.of());
         });
-    return status();
+    return all.stream().map(member -> member.server().status(failures.get(member.name()))).toList();
   }
 
   /** Stops a server, and starts it again in the background. */
@@ -172,13 +179,13 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   /** Where a server's standard error is kept. The file may not exist yet. */
   public Path logFile(String name) throws ToolException {
-    return require(name).server().logFile();
+    return require(name).server().log().file();
   }
 
   /** Logs in to a remote server with OAuth, and returns once its tokens are stored. */
   public void login(String name, Browser forThisLogin) throws ToolException, InterruptedException {
     Server server = require(name).server();
-    server.remote().oauth();
+    server.dialer().remote().oauth();
     try {
       server.catalog(ListKind.TOOLS).forCall();
     } catch (ToolException expected) {
@@ -191,7 +198,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   /** Forgets a server's tokens, and says whether there were any. */
   public boolean logout(String name) throws ToolException, InterruptedException {
     Server server = require(name).server();
-    OAuth oauth = server.remote().oauth();
+    OAuth oauth = server.dialer().remote().oauth();
     server.disconnect();
     server.refresh();
     boolean hadTokens = oauth.logout();

@@ -87,7 +87,7 @@ final class Member {
     if (known != null) {
       return known;
     }
-    server().requireWorthListing();
+    server().connector().requireWorthListing();
     return server().catalog(kind).forListing();
   }
 

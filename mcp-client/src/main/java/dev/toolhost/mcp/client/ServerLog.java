@@ -2,7 +2,13 @@ package dev.toolhost.mcp.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.FileStore;
+import dev.toolhost.api.Json;
+import dev.toolhost.mcp.transport.Fault;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,12 +27,14 @@ final class ServerLog {
   private static final int MAX_LINE_CHARS = 2000;
   private static final int TAIL_LINES = 12;
 
+  private final String server;
   private final Path file;
   private final FileStore files;
   private final UnaryOperator<String> redact;
   private final Deque<String> tail = new ArrayDeque<>();
 
-  ServerLog(Path file, FileStore files, UnaryOperator<String> redact) {
+  ServerLog(String server, Path file, FileStore files, UnaryOperator<String> redact) {
+    this.server = server;
     this.file = file;
     this.files = files;
     this.redact = redact;
@@ -38,6 +46,50 @@ final class ServerLog {
 
   String redact(String text) {
     return redact.apply(text);
+  }
+
+  /** Redacts every string in place. */
+  JsonNode redact(JsonNode json) {
+    if (json.isTextual()) {
+      return new TextNode(redact(json.asText()));
+    }
+    if (json instanceof ObjectNode object) {
+      object.properties().forEach(field -> field.setValue(redact(field.getValue())));
+    } else if (json instanceof ArrayNode array) {
+      for (int i = 0; i < array.size(); i++) {
+        array.set(i, redact(array.get(i)));
+      }
+    }
+    return json;
+  }
+
+  /** Describes a fault, with the server's last words. */
+  ServerFailure failure(Fault fault) {
+    String clause = redact(fault.clause());
+    String message = subject() + " " + clause + (clause.endsWith(".") ? "" : ".");
+    String last = tail();
+    if (fault instanceof Fault.Unauthorized) {
+      message += " Run: toolhost mcp login " + server;
+    } else if (!last.isEmpty()) {
+      String gap = last.contains("\n") ? "\n" : " ";
+      message += " Its last output:" + gap + last + "\nMore: toolhost mcp logs " + server;
+    }
+    return new ServerFailure(message, fault);
+  }
+
+  /** How a message about this server begins. */
+  String subject() {
+    return "Server \"" + server + "\"";
+  }
+
+  /** Records an MCP log message that no caller gets. */
+  void message(JsonNode params) {
+    JsonNode data = redact(params.path("data"));
+    note(
+        "Log, "
+            + params.path("level").asText()
+            + ": "
+            + (data.isContainerNode() ? Json.text(data) : data.asText()));
   }
 
   /** Records a line that the server printed. */
@@ -56,7 +108,7 @@ final class ServerLog {
   }
 
   /** The last lines printed since {@link #clearTail}. */
-  synchronized String tail() {
+  private synchronized String tail() {
     return String.join("\n", tail);
   }
 

@@ -121,8 +121,8 @@ public final class ServerPool implements AutoCloseable {
   }
 
   private void stop(Server server) {
-    if (servers.remove(server) && server.shut()) {
-      stopping.add(services.threads().submit(server::close));
+    if (servers.remove(server) && server.dialer().shut()) {
+      stopping.add(services.threads().submit(server.dialer()::close));
     }
   }
 

@@ -116,7 +116,7 @@ final class ServerResources {
         members.stream().filter(Member::isUsable).toList(),
         threads,
         member -> {
-          member.server().requireWorthListing();
+          member.server().connector().requireWorthListing();
           for (JsonNode definition : fetch.from(member.server().catalog(kind))) {
             if (wanted.test(definition.path(kind.key()).asText())) {
               return Listing.of(List.of(member));

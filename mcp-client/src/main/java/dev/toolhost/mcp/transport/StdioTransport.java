@@ -12,20 +12,26 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** A server that is our child process, speaking one message a line. */
 public final class StdioTransport implements Transport {
-  private static final Duration EXIT_GRACE = Duration.ofMillis(500);
+
   private static final Duration KILL_GRACE = Duration.ofSeconds(1);
   private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(8);
   private static final int MAX_ERROR_LINE = 65_536;
 
   private final ChildProcess child;
+  private final Optional<Duration> exitGrace;
+  private final long startedAt = System.nanoTime();
+  private final AtomicBoolean stopping = new AtomicBoolean();
   private final Consumer<String> errorLines;
   private final Executor threads;
   private final CountDownLatch drained = new CountDownLatch(2);
@@ -34,10 +40,19 @@ public final class StdioTransport implements Transport {
   private final ChildInput input;
   private final List<JsonNode> undelivered = new CopyOnWriteArrayList<>();
 
-  /** Takes over a running server, whose standard error goes to {@code errorLines}. */
+  /**
+   * Takes over a running server, whose standard error goes to {@code errorLines}.
+   *
+   * @param exitGrace how long it may take to leave once its input closes; empty to judge that
+   */
   public StdioTransport(
-      ChildProcess child, Consumer<String> errorLines, Executor threads, Receiver receiver) {
+      ChildProcess child,
+      Optional<Duration> exitGrace,
+      Consumer<String> errorLines,
+      Executor threads,
+      Receiver receiver) {
     this.child = child;
+    this.exitGrace = exitGrace;
     this.errorLines = errorLines;
     this.threads = threads;
     this.receiver = receiver;
@@ -113,7 +128,7 @@ public final class StdioTransport implements Transport {
     try {
       clause = "exited with status " + child.process().waitFor() + " before answering";
       input.close();
-      child.endTree(EXIT_GRACE);
+      child.endTree(KILL_GRACE);
       drained.await(DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -128,9 +143,17 @@ public final class StdioTransport implements Transport {
   }
 
   private void stop() {
+    if (stopping.getAndSet(true)) {
+      return;
+    }
     input.close();
+    Process process = child.process();
     try {
-      if (!child.process().waitFor(EXIT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
+      boolean left =
+          exitGrace.isPresent()
+              ? process.waitFor(exitGrace.get().toNanos(), TimeUnit.NANOSECONDS)
+              : ExitGrace.await(process, Duration.ofNanos(System.nanoTime() - startedAt));
+      if (!left) {
         child.endTree(KILL_GRACE);
       }
     } catch (InterruptedException e) {
@@ -142,7 +165,8 @@ public final class StdioTransport implements Transport {
   public void close() {
     stop();
     try {
-      ended.await(DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS);
+      ended.await(
+          exitGrace.orElse(Duration.ZERO).plus(LONGEST_STOP).toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       child.close();
       Thread.currentThread().interrupt();
