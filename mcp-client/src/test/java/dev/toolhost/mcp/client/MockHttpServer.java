@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
@@ -24,7 +25,7 @@ import java.util.function.Consumer;
 /** {@link MockServer} on loopback: Streamable HTTP at /mcp, and the old HTTP+SSE at /sse. */
 final class MockHttpServer implements AutoCloseable {
   /** A request as it arrived. */
-  record Seen(String verb, String method, com.sun.net.httpserver.Headers headers, JsonNode body) {}
+  record Seen(String verb, String method, Headers headers, JsonNode body) {}
 
   /** Answers a request in the mock's place, and says whether it did. */
   interface Interceptor {

@@ -11,6 +11,8 @@ import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
+import dev.toolhost.runtime.HostBuilder;
+import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.file.SafeFiles;
 import dev.toolhost.runtime.process.Processes;
 import java.io.IOException;
@@ -50,14 +52,14 @@ final class Rig implements AutoCloseable {
   /** An entry that starts {@link MockServer}, which keeps its journal in this rig's folder. */
   ObjectNode mock(String... options) {
     String classes =
-        new java.io.File(
+        Path.of(
                 URI.create(
                     MockServer.class
                         .getProtectionDomain()
                         .getCodeSource()
                         .getLocation()
                         .toString()))
-            .getPath();
+            .toString();
     List<String> command = MockServer.command(classes, options);
     ObjectNode entry = Json.object().put("command", command.get(0));
     command.subList(1, command.size()).forEach(entry.putArray("args")::add);
@@ -84,6 +86,17 @@ final class Rig implements AutoCloseable {
         };
     host.configure(
         List.of(configs), config -> counting, text -> text.replace(SECRET, "[redacted]"));
+  }
+
+  static String shellLine(ObjectNode entry) {
+    StringBuilder line = new StringBuilder(entry.path("command").toString());
+    entry.path("args").forEach(argument -> line.append(' ').append(argument));
+    return line.toString();
+  }
+
+  /** A real host whose tools are these servers'. */
+  HostBuilder host() {
+    return ToolHost.builder().project(folder).home(folder.resolve("home")).source(servers);
   }
 
   /** Calls a tool of server {@code s}, or any by its full name. */

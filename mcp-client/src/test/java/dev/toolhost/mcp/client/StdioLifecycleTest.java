@@ -2,6 +2,7 @@ package dev.toolhost.mcp.client;
 
 import static dev.toolhost.mcp.client.Rig.await;
 import static dev.toolhost.mcp.client.Rig.failureOf;
+import static dev.toolhost.mcp.client.Rig.shellLine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,27 +18,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StdioLifecycleTest {
-  @TempDir Path folder;
-  Rig rig;
-
-  @BeforeEach
-  void open() {
-    rig = new Rig(folder);
-  }
-
-  @AfterEach
-  void close() {
-    rig.close();
-  }
-
+class StdioLifecycleTest extends RigTest {
   @ParameterizedTest
   @CsvSource({
     "probe=-32601,2025-11-25",
@@ -186,12 +171,6 @@ class StdioLifecycleTest {
 
   private String env(String name) throws Exception {
     return rig.call("env", "{'name':'" + name + "'}").text();
-  }
-
-  private static String shellLine(ObjectNode entry) {
-    StringBuilder line = new StringBuilder(entry.path("command").toString());
-    entry.path("args").forEach(argument -> line.append(' ').append(argument));
-    return line.toString();
   }
 
   /** An orphan that nobody has reaped has no command. */

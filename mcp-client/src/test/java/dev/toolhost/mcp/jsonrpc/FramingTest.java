@@ -1,0 +1,118 @@
+package dev.toolhost.mcp.jsonrpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolhost.api.Json;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FramingTest {
+  private static final Message PING = new Message.Request(new TextNode("a"), "ping", Json.object());
+
+  @Test
+  void messagesSurviveBothFramingsHoweverTheBytesArrive() throws IOException {
+    Random random = new Random(7);
+    List<Message> sent = new ArrayList<>();
+    ByteArrayOutputStream lines = new ByteArrayOutputStream();
+    ByteArrayOutputStream events = new ByteArrayOutputStream();
+    for (int i = 0; i < 60; i++) {
+      Message message =
+          new Message.Response(
+              new TextNode("n" + i),
+              new TextNode("雪\n\"🙂".repeat(random.nextInt(1 << random.nextInt(15)))));
+      sent.add(message);
+      new LineWriter(lines).write(message);
+      new EventWriter(events).write("e" + i, message);
+      new EventWriter(events).keepAlive();
+    }
+    LineReader lineReader = new LineReader(inPieces(lines.toByteArray(), random));
+    EventReader eventReader = new EventReader(inPieces(events.toByteArray(), random));
+    for (Message message : sent) {
+      assertThat(lineReader.next()).isEqualTo(message);
+      assertThat(eventReader.next()).isEqualTo(new EventReader.Data(message));
+    }
+    assertThat(lineReader.next()).isNull();
+    assertThat(eventReader.next()).isNull();
+    assertThat(eventReader.lastId()).contains("e59");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void eventsTakeEveryLineEndingAndDropAnUnfinishedOne(String ending) throws IOException {
+    String text =
+        "\uFEFFid: 1|retry: 250|data:||event: other|data: 1||data:{'jsonrpc':'2.0','id':'a',|data: 'method':'ping'}||id: 2|data: {";
+    EventReader reader = new EventReader(stream(text.replace("|", ending)));
+    assertThat(reader.next()).isEqualTo(new EventReader.Data(PING));
+    assertThat(reader.next()).isNull();
+    assertThat(reader.lastId()).contains("1");
+    assertThat(reader.retry()).contains(Duration.ofMillis(250));
+  }
+
+  @Test
+  void oversizedLineKeepsItsIdAndTheNextLineIsRead() throws IOException {
+    String large =
+        "{'result':{'id':1,'text':'\\'id\\':2," + "x".repeat(200_000) + "'}, 'id' : 42}\r\n\r\n";
+    LineReader reader =
+        new LineReader(
+            new SequenceInputStream(stream(large), new ByteArrayInputStream(PING.toBytes())),
+            100_000);
+    Message.Invalid invalid = (Message.Invalid) reader.next();
+    assertThat(invalid.id().asInt()).isEqualTo(42);
+    assertThat(invalid.isReply()).isTrue();
+    assertThat(invalid.error().message()).contains("limit of 100000 bytes");
+    assertThat(reader.next()).isEqualTo(PING);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "booting...|-32700|null",
+        "[]|-32600|null",
+        "{'id':3}|-32600|3",
+        "{'id':3,'method':'m'}|-32600|3",
+        "{'jsonrpc':'2.0','id':null,'method':'m'}|-32600|null",
+        "{'jsonrpc':'2.0','id':3,'method':'m','params':[]}|-32600|3",
+        "{'id':3,'result':NaN}|-32700|3"
+      })
+  void badInputBecomesTheErrorThatItDeserves(String line, int code, String id) throws IOException {
+    JsonNode reply = Message.read(stream(line)).toJson();
+    assertThat(reply.at("/error/code").asInt()).isEqualTo(code);
+    assertThat(reply.path("id").asText()).isEqualTo(id);
+  }
+
+  @Test
+  void batchIsReadAsItsMessages() throws IOException {
+    Message batch = new Message.Batch(List.of(PING, new Message.Notification("n", Json.object())));
+    assertThat(Message.read(new ByteArrayInputStream(batch.toBytes()))).isEqualTo(batch);
+  }
+
+  private static InputStream stream(String text) {
+    return new ByteArrayInputStream(text.replace('\'', '"').getBytes(UTF_8));
+  }
+
+  private static InputStream inPieces(byte[] bytes, Random random) {
+    return new ByteArrayInputStream(bytes) {
+      @Override
+      public int read(byte[] buffer, int offset, int length) {
+        return super.read(
+            buffer, offset, Math.min(length, 1 + random.nextInt(1 << random.nextInt(17))));
+      }
+    };
+  }
+}
