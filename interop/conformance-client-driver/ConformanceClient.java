@@ -92,8 +92,10 @@ public final class ConformanceClient implements Caller {
   private void useEverything() throws ToolException, InterruptedException {
     // Looking for a tool may log in, which a listing never does.
     servers.findTool("mcp__" + SERVER + "__any");
-    for (Tool<?, ?> tool : shown(servers.tools())) {
-      call(tool);
+    List<Tool<?, ?>> tools = shown(servers.tools());
+    for (Tool<?, ?> tool : tools) {
+      // Where an object is wanted, a listed schema shows the server how its schemas arrived.
+      call(tool, sample(tool.parameters(), tools.get(0).parameters()));
     }
     for (ResourceSource.Entry resource : shown(servers.resources())) {
       String uri = resource.definition().path("uri").asText();
@@ -109,8 +111,9 @@ public final class ConformanceClient implements Caller {
     return listing.items();
   }
 
-  private <I> void call(Tool<I, ?> tool) throws ToolException, InterruptedException {
-    JsonNode input = sample(tool.parameters());
+  private <I> void call(Tool<I, ?> tool, JsonNode sample)
+      throws ToolException, InterruptedException {
+    JsonNode input = sample;
     for (JsonNode call : given.path("toolCalls")) {
       if (call.path("name").asText().equals(tool.origin().orElseThrow().name())) {
         input = call.path("arguments");
@@ -120,14 +123,14 @@ public final class ConformanceClient implements Caller {
   }
 
   /** A value for each required property of a schema. */
-  private static ObjectNode sample(JsonNode schema) {
+  private static ObjectNode sample(JsonNode schema, JsonNode object) {
     ObjectNode values = Json.object();
     for (JsonNode required : schema.path("required")) {
       String name = required.asText();
       switch (schema.path("properties").path(name).path("type").asText()) {
         case "number", "integer" -> values.put(name, 2);
         case "boolean" -> values.put(name, true);
-        case "object" -> values.putObject(name);
+        case "object" -> values.set(name, object);
         default -> values.put(name, "sample");
       }
     }
