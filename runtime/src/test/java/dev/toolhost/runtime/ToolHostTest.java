@@ -17,7 +17,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -257,6 +259,17 @@ class ToolHostTest {
       assertThat(outcome.result().spill().path()).hasContent(large);
     }
     assertThat(session.start(CALL.withSpill(false)).await().text()).isEqualTo(large);
+  }
+
+  @Test
+  void aNewHostSweepsOldSpillFiles() throws Exception {
+    Session session = open(Permission.ALLOW, (input, context) -> "x".repeat(80_000));
+    Path old = session.start(CALL).await().result().spill().path();
+    Path recent = session.start(CALL).await().result().spill().path();
+    Files.setLastModifiedTime(old, FileTime.from(Instant.now().minus(Duration.ofDays(8))));
+    counting(Permission.ALLOW);
+    assertThat(old).doesNotExist();
+    assertThat(recent).exists();
   }
 
   @Test

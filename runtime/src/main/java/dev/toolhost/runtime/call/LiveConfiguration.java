@@ -23,6 +23,7 @@ public final class LiveConfiguration {
     this.notices = notices;
     this.loaded = Configuration.load(request, processes);
     loaded.warnings().forEach(notices);
+    loaded.spills().sweepProject();
   }
 
   /** Fails for as long as a changed file does not load: the old rules may be the looser ones. */

@@ -99,16 +99,26 @@ public final class SpillFolder {
 
   /** Deletes this user's spill files, of any project, after seven days. Spilling does this too. */
   public void sweep() {
-    long now = System.currentTimeMillis();
-    nextSweep = now + SWEEP_EVERY.toMillis();
+    nextSweep = System.currentTimeMillis() + SWEEP_EVERY.toMillis();
     for (Path folder : list(Objects.requireNonNull(path.getParent()), PREFIX)) {
-      try {
-        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) && PrivateFolder.isOurs(folder)) {
-          deleteOlder(folder, now - KEPT_FOR.toMillis());
-        }
-      } catch (IOException sweptByAnother) {
-        // What is left is tried again next time.
+      sweep(folder);
+    }
+  }
+
+  /** Like {@link #sweep()} for this project alone, and quick enough for every start. */
+  public void sweepProject() {
+    if (path.toFile().exists()) {
+      sweep(path);
+    }
+  }
+
+  private static void sweep(Path folder) {
+    try {
+      if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) && PrivateFolder.isOurs(folder)) {
+        deleteOlder(folder, System.currentTimeMillis() - KEPT_FOR.toMillis());
       }
+    } catch (IOException sweptByAnother) {
+      // What is left is tried again next time.
     }
   }
 
