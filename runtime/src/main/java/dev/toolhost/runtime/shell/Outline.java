@@ -19,6 +19,8 @@ import org.treesitter.TSTreeCursor;
 record Outline(List<Mark> marks, Map<Integer, Integer> substitutionEnds, boolean valid) {
   static final Outline FAILED = new Outline(List.of(), Map.of(), false);
 
+  private static final int MAX_NODES = 150_000;
+
   enum Kind {
     COMMAND,
     REDIRECT,
@@ -38,8 +40,7 @@ record Outline(List<Mark> marks, Map<Integer, Integer> substitutionEnds, boolean
     TSTreeCursor cursor = new TSTreeCursor(root);
     try {
       Outline outline = new Outline(new ArrayList<>(), new HashMap<>(), !root.hasError());
-      outline.collect(cursor);
-      return outline;
+      return outline.collect(cursor) ? outline : FAILED;
     } finally {
       // Their native memory is freed once they are unreachable.
       Reference.reachabilityFence(tree);
@@ -48,7 +49,8 @@ record Outline(List<Mark> marks, Map<Integer, Integer> substitutionEnds, boolean
   }
 
   /** Without recursion, since a long list of commands is a deep tree. */
-  private void collect(TSTreeCursor cursor) {
+  private boolean collect(TSTreeCursor cursor) {
+    int nodes = 0;
     int markedUntil = 0;
     do {
       TSNode node = cursor.currentNode();
@@ -64,7 +66,8 @@ record Outline(List<Mark> marks, Map<Integer, Integer> substitutionEnds, boolean
         // Inside quotes, the opening token takes in the space before it.
         substitutionEnds.put(node.getChild(0).getEndByte() - 2, end);
       }
-    } while (advance(cursor));
+    } while (++nodes < MAX_NODES && advance(cursor));
+    return nodes < MAX_NODES;
   }
 
   private static boolean advance(TSTreeCursor cursor) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns bash scripts into actions. Thread-safe. */
 public final class ScriptReader {
   private static final int MAX_PLAIN_LENGTH = 10_000;
-  private static final long PARSE_TIMEOUT_MICROS = 3_000_000;
+  private static final long PARSE_TIMEOUT_MICROS = 1_500_000;
 
   private final Grammar grammar;
   private final Map<String, String> environment;
