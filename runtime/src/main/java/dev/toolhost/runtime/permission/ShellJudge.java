@@ -54,10 +54,11 @@ final class ShellJudge {
             rule ->
                 rule.specifier() instanceof CommandPattern pattern
                     && pattern.matchesScript(shell.script(), false));
+    boolean hasHereDocument = shell.script().contains("<<");
     boolean readOnly = true;
     for (Action action : script.actions()) {
       if (action instanceof Action.Command command) {
-        command(call, command, verbatim, shell.script().contains("<<"), findings);
+        command(call, command, verbatim, hasHereDocument, findings);
         readOnly &= commands.isReadOnly(command);
       } else if (action instanceof Action.Redirect redirect) {
         readOnly &= redirect(call, redirect, verbatim, findings);
