@@ -78,7 +78,7 @@ final class Handshake {
       try {
         return asBefore(last);
       } catch (RpcException | ServerFailure e) {
-        if (!mayHaveChangedEra(e)) {
+        if (!isRefusal(e)) {
           throw e;
         }
         redial(false);
@@ -96,7 +96,8 @@ final class Handshake {
     return Era.OLD_SSE;
   }
 
-  private static boolean mayHaveChangedEra(ToolException e) {
+  /** Whether the server is there and said no, as one of another era would. */
+  private static boolean isRefusal(ToolException e) {
     return !(e instanceof ServerFailure failure) || failure.fault() instanceof Fault.Refused;
   }
 
@@ -173,8 +174,12 @@ final class Handshake {
     saved.remember(Era.LEGACY);
     try {
       initialize(Revision.LATEST_LEGACY);
-    } catch (RpcException refused) {
-      JsonNode late = probe.poll(shorter(PROBE_PATIENCE));
+    } catch (RpcException | ServerFailure refused) {
+      if (!isRefusal(refused)) {
+        throw refused;
+      }
+      // Only over HTTP can the probe's answer be far behind.
+      JsonNode late = probe.poll(isLocal ? shorter(PROBE_PATIENCE) : remaining());
       if (late == null) {
         throw refused;
       }

@@ -13,6 +13,7 @@ import dev.toolhost.api.ToolResult;
 import dev.toolhost.mcp.jsonrpc.EventWriter;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
@@ -150,6 +151,21 @@ class HttpTest extends HttpRigTest {
     assertThat(failureOf(() -> rig.call("echo", "{}")))
         .hasMessageContaining("redirects to " + other.url("/mcp"));
     assertThat(other.seen).isEmpty();
+  }
+
+  @Test
+  void modernServerThatIsSlowToAnswerTheProbeIsStillModern() throws Exception {
+    MockHttpServer server = http("era=modern");
+    CompletableFuture<Boolean> refused = new CompletableFuture<>();
+    server.interceptor =
+        (request, exchange) -> {
+          if (request.method().equals("initialize")) {
+            return refused.complete(reply(exchange, 400, ""));
+          }
+          return !refused.join();
+        };
+    rig.with(server.entry()).call("echo", "{}");
+    assertThat(rig.servers.status().get(0).revision()).isEqualTo("2026-07-28");
   }
 
   @Test

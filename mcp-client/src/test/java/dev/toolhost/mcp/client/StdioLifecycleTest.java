@@ -21,6 +21,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StdioLifecycleTest extends RigTest {
   @ParameterizedTest
@@ -136,6 +137,44 @@ class StdioLifecycleTest extends RigTest {
     long pid = rig.with(entry).pid("s");
     rig.servers.close();
     await(() -> isGone(pid));
+  }
+
+  /** A host that prints its server's process id if text survives the trip, and waits for input. */
+  public static final class Host {
+    private Host() {}
+
+    public static void main(String[] arguments) throws Exception {
+      Rig own = new Rig(Path.of(arguments[0]));
+      ObjectNode entry = Json.object().put("command", "sh");
+      entry.putArray("args").add("-c").add(shellLine(own.mock("stubborn")) + "; true");
+      String echoed =
+          own.with(entry).call("echo", "{'a':'雪ü🙂'}").structured().at("/arguments/a").asText();
+      System.out.println(echoed.equals("雪ü🙂") ? own.pid("s") : "mangled");
+      System.in.read();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TERM", "HUP"})
+  void hostInALatin1LocaleKeepsTextAndLeavesNoServerWhenSignalled(String signal) throws Exception {
+    List<String> command =
+        MockServer.command(System.getProperty("java.class.path"), folder.toString());
+    command.set(command.indexOf(MockServer.class.getName()), Host.class.getName());
+    command.add(1, "-Dfile.encoding=ISO-8859-1");
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().put("LC_ALL", "C");
+    Process host = builder.start();
+    try {
+      long pid = Long.parseLong(host.inputReader().readLine());
+      new ProcessBuilder("sh", "-c", "kill -" + signal + " " + host.pid()).start().waitFor();
+      // Under nohup the signal is ignored, and the host leaves by this instead.
+      host.getOutputStream().close();
+      host.waitFor();
+      await(() -> isGone(pid));
+    } finally {
+      host.destroyForcibly();
+    }
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.UriTemplate;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
