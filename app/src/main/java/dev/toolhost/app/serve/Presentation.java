@@ -1,0 +1,125 @@
+package dev.toolhost.app.serve;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Content;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.Spill;
+import dev.toolhost.api.Tool;
+import dev.toolhost.api.ToolResult;
+import dev.toolhost.mcp.protocol.Meta;
+import dev.toolhost.mcp.protocol.Revision;
+import dev.toolhost.mcp.protocol.ToolJson;
+import dev.toolhost.runtime.call.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Definitions and results in the shapes that a client's revision accepts. */
+final class Presentation {
+  private Presentation() {}
+
+  static ObjectNode definition(Tool<?, ?> tool, Terms terms) {
+    ObjectNode definition = ToolJson.definition(tool);
+    // Arguments are always an object. Clients reject the whole list if one schema does not say so.
+    if (definition.path("inputSchema") instanceof ObjectNode schema && !isForObjects(schema)) {
+      definition.set("inputSchema", schema.deepCopy().put("type", "object"));
+    }
+    if (!promisesStructure(tool, terms)) {
+      definition.remove("outputSchema");
+    }
+    return definition;
+  }
+
+  private static boolean promisesStructure(Tool<?, ?> tool, Terms terms) {
+    JsonNode schema = tool.metadata().path("outputSchema");
+    return terms.isModern() ? schema.isObject() : isForObjects(schema);
+  }
+
+  private static boolean isForObjects(JsonNode schema) {
+    return schema.path("type").asText().equals("object");
+  }
+
+  /**
+   * A {@code tools/call} result.
+   *
+   * @param listed the tool, if the client has seen its definition in our list
+   */
+  static ObjectNode result(Outcome outcome, @Nullable Tool<?, ?> listed, Terms terms) {
+    ToolResult result = outcome.forModel();
+    Spill spill = result.spill();
+    if (spill != null
+        && result.structured() == null
+        && !result.isError()
+        && listed != null
+        && promisesStructure(listed, terms)) {
+      result = withoutStructure(result);
+    }
+    ObjectNode json =
+        ToolJson.toJson(terms.isModern() ? result : forLegacy(result, terms.revision()));
+    if (spill != null) {
+      json.withObjectProperty(Meta.FIELD)
+          .putObject("dev.toolhost/spill")
+          .put("path", spill.path().toString())
+          .put("chars", spill.chars());
+    }
+    Outcome.Failure error = outcome.error();
+    if (error != null) {
+      json.withObjectProperty(Meta.FIELD)
+          .putObject("dev.toolhost/error")
+          .put("kind", error.kind().key());
+    }
+    return json;
+  }
+
+  /**
+   * Clients reject a success that lacks the structured content of its output schema. A shortened
+   * copy might fit the schema, but would pass for the whole.
+   */
+  private static ToolResult withoutStructure(ToolResult result) {
+    List<Content> content = new ArrayList<>(result.content());
+    content.add(
+        0,
+        Content.text(
+            "The call succeeded; do not repeat it. Its result is too large to return in structured form,"
+                + " and is flagged as an error for that reason alone."));
+    return result.withContent(content).asError();
+  }
+
+  /** What an older revision has no place for goes in a block that it has. */
+  private static ToolResult forLegacy(ToolResult result, Revision revision) {
+    JsonNode structured = result.structured();
+    boolean isCurrent = revision.isAtLeast(Revision.V2025_06_18);
+    if (isCurrent && (structured == null || structured.isObject())) {
+      return result;
+    }
+    List<Content> content = new ArrayList<>();
+    for (Content block : result.content()) {
+      content.add(forLegacy(block, revision));
+    }
+    if (structured == null) {
+      return result.withContent(content);
+    }
+    String json = Json.text(structured);
+    if (structured.isObject() ? result.text().isEmpty() : !result.text().equals(json)) {
+      content.add(Content.text(json));
+    }
+    return result.withContent(content).withStructured(structured.isObject() ? structured : null);
+  }
+
+  private static Content forLegacy(Content block, Revision revision) {
+    if (block.type().equals("resource_link") && !revision.isAtLeast(Revision.V2025_06_18)) {
+      return Content.text(Json.text(block.json()));
+    }
+    if (block.type().equals("audio") && !revision.isAtLeast(Revision.V2025_03_26)) {
+      ObjectNode embedded = Json.object().put("type", "resource");
+      embedded
+          .putObject("resource")
+          .put("uri", "toolhost:audio")
+          .put("mimeType", block.json().path("mimeType").asText())
+          .set("blob", block.json().path("data"));
+      return new Content(embedded);
+    }
+    return block;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.toolhost.app.serve;
+
+import dev.toolhost.api.ToolException;
+import dev.toolhost.mcp.jsonrpc.LineReader;
+import dev.toolhost.mcp.jsonrpc.LineWriter;
+import dev.toolhost.mcp.jsonrpc.Message;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** Serves one client, a message a line. */
+final class StdioEndpoint implements Channel {
+  /** How long calls may run on after the input ends, so that a piped request gets its answer. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private final Dispatcher dispatcher;
+  private final InputStream in;
+  private final LineWriter out;
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private volatile boolean broken;
+
+  StdioEndpoint(Dispatcher dispatcher, InputStream in, OutputStream out) {
+    this.dispatcher = dispatcher;
+    this.in = in;
+    this.out = new LineWriter(out);
+  }
+
+  /** Returns when the client has gone. */
+  void serve(@Nullable String sessionName) throws ToolException, InterruptedException {
+    Client client = new Client(dispatcher.openSession(sessionName), false);
+    client.watch().attach(this);
+    // Read on another thread, because an interrupt does not end a read.
+    dispatcher.threads().execute(() -> read(client));
+    dispatcher.runUntil(ended, () -> {});
+    dispatcher.hangUp(client);
+    client.awaitAnswers(broken ? Duration.ZERO : GRACE);
+    client.session().close();
+    client.awaitAnswers(Duration.ofSeconds(1));
+  }
+
+  private void read(Client client) {
+    try {
+      LineReader lines = new LineReader(in);
+      for (Message message = lines.next(); message != null; message = lines.next()) {
+        dispatcher.receive(message, client, this);
+      }
+    } catch (IOException closed) {
+      broken = true;
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  @Override
+  public boolean send(Message message) {
+    try {
+      out.write(message);
+      return true;
+    } catch (IOException closed) {
+      broken = true;
+      ended.countDown();
+      return false;
+    }
+  }
+
+  @Override
+  public void finish(@Nullable Message answer) {
+    if (answer != null) {
+      send(answer);
+    }
+  }
+}
