@@ -3,6 +3,7 @@ package dev.toolhost.app.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Listing;
 import dev.toolhost.api.PromptSource;
@@ -49,11 +50,10 @@ public final class PromptsCommand implements Subcommand {
         new Action(
             "get",
             syntax ->
-                syntax
+                Calls.define(syntax)
                     .about("Fill in a prompt, and print its messages.")
                     .word("NAME", true, "The prompt.")
                     .toolArguments()
-                    .flag("--no-spill", "Print the whole prompt, however large.")
                     .examples("toolhost prompts get code-review code@=src/App.java"),
             PromptsCommand::get));
   }
@@ -77,27 +77,34 @@ public final class PromptsCommand implements Subcommand {
               signature.toString(),
               Columns.summary(prompt.definition().path("description").asText())));
     }
-    context.printer().answer(definitions, () -> Columns.align(rows));
+    context.printer().listing(definitions, rows);
     if (rows.isEmpty()) {
       context.printer().notice("There are no prompts.");
     }
     return 0;
   }
 
+  private static PromptSource.Prompt find(String name, Options options, CommandContext context)
+      throws ToolException, InterruptedException {
+    try {
+      return context.workspace().prompts().find(name);
+    } catch (ToolException e) {
+      if (e.kind() == ErrorKind.UNTRUSTED && Calls.dialog(options, context).offerTrust()) {
+        return context.workspace().prompts().find(name);
+      }
+      throw e;
+    }
+  }
+
   private static int get(Options options, CommandContext context)
       throws ToolException, InterruptedException {
     List<String> words = options.words();
-    PromptCall prompt = new PromptCall(context.workspace().prompts().find(words.get(0)));
+    PromptCall prompt = new PromptCall(find(words.get(0), options, context));
     TextInputs files = new TextInputs(context.invocation().directory(), context.invocation().in());
     ObjectNode input =
         new ToolArguments(prompt.parameters(), files)
             .parse(Json.object(), words.subList(1, words.size()));
-    Outcome outcome =
-        Calls.make(
-            ToolCall.of(prompt.name(), input).withSpill(!options.has("--no-spill")),
-            prompt,
-            options,
-            context);
+    Outcome outcome = Calls.make(ToolCall.of(prompt.name(), input), prompt, options, context);
     boolean asText = context.printer().format() == OutputFormat.TEXT;
     return context.report(
         asText

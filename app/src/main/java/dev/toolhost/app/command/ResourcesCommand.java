@@ -1,14 +1,22 @@
 package dev.toolhost.app.command;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.CommandContext;
 import dev.toolhost.app.cli.Options;
 import dev.toolhost.app.cli.Subcommand;
 import dev.toolhost.app.cli.Syntax;
+import dev.toolhost.app.render.Columns;
+import dev.toolhost.app.render.OutputFormat;
+import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.ToolCall;
+import dev.toolhost.runtime.call.ToolLookup;
+import dev.toolhost.runtime.settings.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -40,10 +48,9 @@ public final class ResourcesCommand implements Subcommand {
         new Action(
             "read",
             syntax ->
-                server(syntax)
+                Calls.define(server(syntax))
                     .about("Read a resource.")
                     .word("URI", true, "A listed URI, or a template with its variables filled in.")
-                    .flag("--no-spill", "Print the whole resource, however large.")
                     .examples("toolhost resources read db:///orders/7"),
             ResourcesCommand::read),
         new Action(
@@ -59,21 +66,63 @@ public final class ResourcesCommand implements Subcommand {
   @Override
   public int run(Options options, CommandContext context)
       throws ToolException, InterruptedException {
+    requireTrust(options, context);
     if (context.workspace().resourceSources().isEmpty()) {
       context.printer().answer(Json.array(), () -> "");
       context.printer().notice("There are no resources. Add a server with: toolhost mcp add");
       return 0;
     }
-    return context.report(
-        Calls.make(ToolCall.of("ListMcpResources", input(options)), null, options, context));
+    boolean asText = context.printer().format() == OutputFormat.TEXT;
+    // The text form is laid out from the whole structure, which a spill would cut.
+    Outcome outcome =
+        Calls.dialog(options, context)
+            .call(ToolCall.of("ListMcpResources", input(options)).withSpill(false), null);
+    JsonNode listed = outcome.result().structured();
+    if (!asText || !outcome.ok() || listed == null) {
+      return context.report(outcome);
+    }
+    List<List<String>> rows = new ArrayList<>();
+    listed.path("resources").forEach(resource -> rows.add(row(resource, "uri")));
+    listed.path("resourceTemplates").forEach(template -> rows.add(row(template, "uriTemplate")));
+    context.printer().listing(listed, rows);
+    listed.path("problems").forEach(problem -> context.printer().notice(problem.asText()));
+    if (rows.isEmpty()) {
+      context.printer().notice("There are no resources.");
+    }
+    return 0;
+  }
+
+  private static List<String> row(JsonNode item, String addressKey) {
+    String about =
+        item.path("description").asText(item.path("title").asText(item.path("name").asText()));
+    return List.of(
+        item.path(addressKey).asText(),
+        item.path("server").asText(),
+        item.path("mimeType").asText(),
+        Columns.summary(about));
+  }
+
+  /** Where the servers that could answer wait for trust, offers it or else fails. */
+  private static void requireTrust(Options options, CommandContext context)
+      throws ToolException, InterruptedException {
+    Settings settings = context.host().settings();
+    String named = options.value("--server");
+    for (String server : settings.trust().waitingServers()) {
+      if (named == null ? context.workspace().resourceSources().isEmpty() : named.equals(server)) {
+        if (!Calls.dialog(options, context).offerTrust()) {
+          ToolLookup.refuseIfAwaitingTrust(new McpOrigin(server, "").fullName(), settings);
+        }
+        return;
+      }
+    }
   }
 
   private static int read(Options options, CommandContext context)
       throws ToolException, InterruptedException {
+    requireTrust(options, context);
     ToolCall call =
         ToolCall.of("ReadMcpResource", input(options).put("uri", options.words().get(0)));
-    return context.report(
-        Calls.make(call.withSpill(!options.has("--no-spill")), null, options, context));
+    return context.report(Calls.make(call, null, options, context));
   }
 
   private static int watch(Options options, CommandContext context)

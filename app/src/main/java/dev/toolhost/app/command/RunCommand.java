@@ -17,9 +17,8 @@ public final class RunCommand implements Subcommand {
 
   @Override
   public void define(Syntax syntax) {
-    CallSyntax.define(syntax)
+    Calls.define(CallSyntax.define(syntax))
         .about("Call one tool.")
-        .flag("--no-spill", "Print the whole result, however large.")
         .option("--timeout", "DURATION", "Stop the call after this long, such as 30s or 5m.")
         .examples(
             "toolhost run --tool Grep pattern=TODO output_mode=content",
@@ -30,10 +29,7 @@ public final class RunCommand implements Subcommand {
   public int run(Options options, CommandContext context)
       throws ToolException, InterruptedException {
     Duration timeout = options.duration("--timeout");
-    ToolCall call =
-        CallSyntax.call(options, context)
-            .withTimeout(timeout)
-            .withSpill(!options.has("--no-spill"));
+    ToolCall call = CallSyntax.call(options, context).withTimeout(timeout);
     context.workspace().mcp().prestart(call.tool());
     return context.report(Calls.make(call, null, options, context));
   }

@@ -56,7 +56,7 @@ public final class ToolsCommand implements Subcommand {
     if (format.isPresent()) {
       context.printer().data(definitions);
     } else {
-      context.printer().answer(definitions, () -> Columns.align(rows));
+      context.printer().listing(definitions, rows);
     }
     if (rows.isEmpty()) {
       context.printer().notice("No tool matches.");

@@ -2,7 +2,6 @@ package dev.toolhost.app.render;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jline.utils.AttributedString;
 
 /** Lines up rows of cells by their width on screen. */
 public final class Columns {
@@ -15,7 +14,7 @@ public final class Columns {
         if (i == widths.size()) {
           widths.add(0);
         }
-        widths.set(i, Math.max(widths.get(i), width(row.get(i))));
+        widths.set(i, Math.max(widths.get(i), Width.of(row.get(i))));
       }
     }
     StringBuilder table = new StringBuilder();
@@ -24,10 +23,28 @@ public final class Columns {
       for (int i = 0; i < row.size(); i++) {
         line.append(row.get(i));
         if (i < row.size() - 1) {
-          line.append(" ".repeat(widths.get(i) - width(row.get(i)) + 2));
+          line.append(" ".repeat(widths.get(i) - Width.of(row.get(i)) + 2));
         }
       }
       table.append(line.toString().stripTrailing()).append('\n');
+    }
+    return table.toString();
+  }
+
+  /** Like {@link #align}, cutting each line to a width, but never its first cell. */
+  static String fit(List<List<String>> rows, int columns) {
+    List<String> lines =
+        align(
+                rows.stream()
+                    .map(row -> row.stream().map(ControlCharacters::oneLine).toList())
+                    .toList())
+            .lines()
+            .toList();
+    StringBuilder table = new StringBuilder();
+    for (int i = 0; i < lines.size(); i++) {
+      table
+          .append(Width.cut(lines.get(i), Math.max(columns, Width.of(rows.get(i).get(0)) + 2)))
+          .append('\n');
     }
     return table.toString();
   }
@@ -40,9 +57,5 @@ public final class Columns {
     return sentence.codePointCount(0, sentence.length()) <= 100
         ? sentence
         : sentence.substring(0, sentence.offsetByCodePoints(0, 99)) + "…";
-  }
-
-  private static int width(String cell) {
-    return new AttributedString(cell).columnLength();
   }
 }

@@ -9,6 +9,7 @@ import dev.toolhost.app.console.Invocation;
 import dev.toolhost.runtime.call.Outcome;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,11 @@ public final class Printer {
     }
   }
 
+  /** Prints a listing. On a terminal of known width, the last column is cut to fit. */
+  public void listing(JsonNode data, List<List<String>> rows) {
+    answer(data, () -> Columns.fit(rows, columns()));
+  }
+
   /** Prints data as YAML if that was chosen, and otherwise as one line of JSON. */
   public void data(JsonNode data) {
     text(format == OutputFormat.YAML ? Yaml.text(data) : Json.text(data));
@@ -46,14 +52,29 @@ public final class Printer {
       data(Envelope.of(outcome));
       return;
     }
-    String text = resultText.of(outcome);
     Outcome.Failure error = outcome.error();
-    if (error == null || !error.message().equals(text)) {
+    String text = error == null && invocation.terminals().out() ? "" : resultText.of(outcome);
+    if (error == null && invocation.terminals().out()) {
+      styled(new RichText(resultText, palette(), columns()).of(outcome));
+    } else if (error == null || !error.message().equals(text)) {
       text(text);
     }
     if (error != null && (!outcome.result().isError() || error.message().equals(text))) {
       notice(error.message());
     }
+  }
+
+  /** The colours of standard output. */
+  public Palette palette() {
+    return Palette.of(invocation.environment(), invocation.terminals().out());
+  }
+
+  /** The width to fit listings to. Only the REPL and some shells tell it. */
+  public int columns() {
+    String columns = invocation.environment().getOrDefault("COLUMNS", "");
+    return invocation.terminals().out() && columns.matches("[1-9]\\d{1,3}")
+        ? Integer.parseInt(columns)
+        : Integer.MAX_VALUE;
   }
 
   /** Prints a failure that no call produced. */
@@ -67,8 +88,13 @@ public final class Printer {
 
   /** To standard output, ending in a newline. Empty text prints nothing. */
   public void text(String text) {
+    styled(invocation.terminals().out() ? ControlCharacters.show(text) : text);
+  }
+
+  /** Like {@link #text}, for text that is already safe to show and may be in {@link #palette}. */
+  public void styled(String text) {
     try {
-      write(invocation.out(), invocation.terminals().out(), text);
+      write(invocation.out(), text);
     } catch (IOException e) {
       writeFailure = e;
     }
@@ -77,7 +103,10 @@ public final class Printer {
   /** To standard error. */
   public void notice(String message) {
     try {
-      write(invocation.err(), invocation.terminals().err(), "toolhost: " + message);
+      write(
+          invocation.err(),
+          "toolhost: "
+              + (invocation.terminals().err() ? ControlCharacters.show(message) : message));
     } catch (IOException ignored) {
       // There is nowhere left to report it.
     }
@@ -91,11 +120,9 @@ public final class Printer {
     }
   }
 
-  private synchronized void write(OutputStream stream, boolean terminal, String text)
-      throws IOException {
+  private synchronized void write(OutputStream stream, String text) throws IOException {
     if (!text.isEmpty()) {
-      String shown = terminal ? ControlCharacters.show(text) : text;
-      stream.write((shown.endsWith("\n") ? shown : shown + "\n").getBytes(UTF_8));
+      stream.write((text.endsWith("\n") ? text : text + "\n").getBytes(UTF_8));
       stream.flush();
     }
   }

@@ -27,19 +27,26 @@ public final class ResultText {
   }
 
   public String of(Outcome outcome) {
+    List<String> parts = parts(outcome);
+    return parts.size() == 1 ? parts.get(0) : String.join("\n", parts);
+  }
+
+  List<String> parts(Outcome outcome) {
     ToolResult result = outcome.result();
     List<String> parts = new ArrayList<>();
     for (Content block : result.content()) {
-      parts.add(of(block));
+      // A lone document needs no label, and can be piped as it is.
+      boolean alone = result.content().size() == 1 && block.json().path("resource").has("text");
+      parts.add(alone ? block.text() : of(block));
     }
     JsonNode structured = result.structured();
     // A built-in's text says all that its structure does. A server makes no such promise.
     if (structured != null
         && (parts.isEmpty()
             || (outcome.tool().startsWith(McpOrigin.PREFIX) && addsTo(result, structured)))) {
-      parts.add(structured.toPrettyString());
+      parts.add(Json.pretty(structured));
     }
-    return parts.size() == 1 ? parts.get(0) : String.join("\n", parts);
+    return parts;
   }
 
   public String of(Content block) {

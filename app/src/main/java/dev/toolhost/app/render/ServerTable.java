@@ -50,7 +50,8 @@ public record ServerTable(Settings settings, List<ServerStatus> servers) {
               name,
               server.path("state").asText().replace('_', ' '),
               server.has("tools")
-                  ? server.get("tools") + (server.get("tools").asInt() == 1 ? " tool" : " tools")
+                  ? server.get("tools").asInt()
+                      + (server.get("tools").asInt() == 1 ? " tool" : " tools")
                   : "",
               (server.path("transport").asText() + " " + server.path("revision").asText()).strip(),
               server.path("source").asText()));
