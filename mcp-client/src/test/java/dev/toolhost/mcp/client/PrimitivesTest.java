@@ -20,6 +20,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every primitive, over every transport and in both eras. One server serves all the tests. */
 @ParameterizedClass
+@Execution(ExecutionMode.SAME_THREAD)
 @ValueSource(strings = {"stdio legacy", "stdio modern", "http legacy", "http modern", "sse legacy"})
 class PrimitivesTest {
   private static final String FORM =
