@@ -40,6 +40,7 @@ final class Dialer {
     if (shut) {
       throw log.failure(new Fault.Broken("was stopped"));
     }
+    log.clearTail();
     Connection connection = new Connection(transport(oldSse), owner, log, services);
     opened.removeIf(Connection::isClosed);
     opened.add(connection);

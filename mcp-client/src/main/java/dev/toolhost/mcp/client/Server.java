@@ -114,7 +114,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
 
   @Override
   public Connection open() throws ToolException, InterruptedException {
-    log.clearTail();
+
     Connection connection;
     try {
       connection = new Handshake(config, saved, dialer, log).open();
