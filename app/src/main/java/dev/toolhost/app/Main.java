@@ -1,7 +1,11 @@
 package dev.toolhost.app;
 
 import dev.toolhost.app.console.Invocation;
+import dev.toolhost.app.daemon.LostDaemon;
+import dev.toolhost.app.daemon.client.Client;
+import java.io.IOException;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -12,29 +16,54 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Thread command = Thread.currentThread();
     CountDownLatch finished = new CountDownLatch(1);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> windUp(command, finished)));
+    Runtime.getRuntime().addShutdownHook(new WindUp(finished));
     int exitCode;
     try {
       Invocation invocation = Invocation.ofThisProcess(List.of(arguments));
       // Standard output carries results and protocol, so a stray print from a plugin must miss it.
       System.setOut(System.err);
-      Warmup.startFor(invocation.arguments());
-      exitCode = Commands.cli().run(invocation);
+      exitCode = run(invocation);
     } finally {
       finished.countDown();
     }
     System.exit(exitCode);
   }
 
-  /** On Ctrl-C, SIGTERM or SIGHUP: cancels the command, and lets it report and clean up. */
-  private static void windUp(Thread command, CountDownLatch finished) {
-    command.interrupt();
+  private static int run(Invocation invocation) {
+    Client client = new Client(invocation);
     try {
-      finished.await(WIND_UP_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      OptionalInt exitCode = client.offer();
+      if (exitCode.isPresent()) {
+        return exitCode.getAsInt();
+      }
+    } catch (IOException e) {
+      return LostDaemon.report(invocation, e);
+    }
+    Warmup.startFor(invocation.arguments());
+    return Commands.cli().run(client.declined());
+  }
+
+  /**
+   * On Ctrl-C, SIGTERM or SIGHUP: cancels the command, and lets it report and clean up. Not a
+   * lambda, since the first one costs a daemon's client several milliseconds.
+   */
+  private static final class WindUp extends Thread {
+    private final Thread command = Thread.currentThread();
+    private final CountDownLatch finished;
+
+    WindUp(CountDownLatch finished) {
+      this.finished = finished;
+    }
+
+    @Override
+    public void run() {
+      command.interrupt();
+      try {
+        finished.await(WIND_UP_SECONDS, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

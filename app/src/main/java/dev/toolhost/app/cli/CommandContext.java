@@ -4,6 +4,7 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.render.Printer;
 import dev.toolhost.app.render.ResultText;
+import dev.toolhost.app.workspace.SharedServers;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.runtime.HostBuilder;
 import dev.toolhost.runtime.Session;
@@ -24,6 +25,7 @@ public final class CommandContext implements AutoCloseable {
   private final Printer printer;
   private final @Nullable CommandContext outer;
   private volatile Consumer<String> notices;
+  private @Nullable SharedServers shared;
   private @Nullable Workspace workspace;
   private @Nullable Session session;
 
@@ -58,6 +60,16 @@ public final class CommandContext implements AutoCloseable {
     notices = listener;
   }
 
+  /** Whether this runs inside another command, as a slash command of the REPL does. */
+  public boolean isNested() {
+    return outer != null;
+  }
+
+  /** Has the workspace, which must not be open yet, use these servers and leave them running. */
+  public void share(SharedServers servers) {
+    shared = servers;
+  }
+
   /** The host that the flags describe, not yet built. */
   public HostBuilder hostBuilder() throws ToolException {
     return outer != null
@@ -70,7 +82,10 @@ public final class CommandContext implements AutoCloseable {
       return outer.workspace();
     }
     if (workspace == null) {
-      workspace = new Workspace(hostBuilder(), false);
+      workspace =
+          shared == null
+              ? new Workspace(hostBuilder(), false)
+              : new Workspace(hostBuilder(), shared);
     }
     return workspace;
   }

@@ -1,5 +1,6 @@
 package dev.toolhost.app.workspace;
 
+import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.client.ListMcpResources;
@@ -12,10 +13,12 @@ import dev.toolhost.runtime.file.SafeFiles;
 import dev.toolhost.tools.BuiltinTools;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A host with everything that its settings ask for, kept in step with them. */
 public final class Workspace implements AutoCloseable {
   private final ServerPool pool;
+  private final @Nullable SharedServers shared;
   private final McpServers mcp;
   private final ToolHost host;
 
@@ -25,8 +28,18 @@ public final class Workspace implements AutoCloseable {
    * @param sampling whether callers may be able to answer a server's sampling request
    */
   public Workspace(HostBuilder builder, boolean sampling) throws ToolException {
-    Path home = builder.request().home();
-    pool = new ServerPool(home, new SafeFiles(home), ServerPool.clientCapabilities(sampling));
+    this(builder, ownPool(builder.request().home(), sampling), null);
+  }
+
+  /** A workspace whose servers may be running already, and outlive it. */
+  public Workspace(HostBuilder builder, SharedServers shared) throws ToolException {
+    this(builder, shared.pool(), shared);
+  }
+
+  private Workspace(HostBuilder builder, ServerPool pool, @Nullable SharedServers shared)
+      throws ToolException {
+    this.pool = pool;
+    this.shared = shared;
     mcp = new McpServers(pool);
     host =
         builder
@@ -35,8 +48,12 @@ public final class Workspace implements AutoCloseable {
             .tool(new ReadMcpResource(this::resourceSources))
             .source(mcp)
             .build();
-    host.configuration()
-        .follow(configuration -> ServerWiring.apply(configuration, mcp, host.processes()));
+    ProcessStarter processes = shared == null ? host.processes() : shared.processes();
+    host.configuration().follow(configuration -> ServerWiring.apply(configuration, mcp, processes));
+  }
+
+  private static ServerPool ownPool(Path home, boolean sampling) {
+    return new ServerPool(home, new SafeFiles(home), ServerPool.clientCapabilities(sampling));
   }
 
   public ToolHost host() {
@@ -58,8 +75,13 @@ public final class Workspace implements AutoCloseable {
   @Override
   public void close() {
     host.closeSessions();
+    if (shared != null) {
+      shared.keep(host.configuration().last(), mcp);
+    }
     mcp.close();
-    pool.close();
+    if (shared == null) {
+      pool.close();
+    }
     host.close();
   }
 }

@@ -1,0 +1,94 @@
+package dev.toolhost.app.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolhost.app.Scratch;
+import dev.toolhost.app.Scratch.Ran;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class SharedServersTest {
+  private record Count(long pid, int calls) {
+    boolean isAlive() {
+      return ProcessHandle.of(pid).filter(ProcessHandle::isAlive).isPresent();
+    }
+  }
+
+  private Scratch scratch;
+  private RunningDaemon daemon;
+
+  @BeforeEach
+  void start(@TempDir Path temp) throws Exception {
+    scratch = new Scratch(temp);
+    daemon = new RunningDaemon(scratch);
+  }
+
+  @AfterEach
+  void stop() {
+    daemon.close();
+  }
+
+  private Count count(String... flags) throws IOException {
+    List<String> words = new ArrayList<>(List.of("run", "--tool", "mcp__counter__count"));
+    words.addAll(List.of(flags));
+    Ran ran = daemon.run(words.toArray(new String[0]));
+    assertThat(ran.exitCode()).as(ran.err()).isZero();
+    String[] parts = ran.out().strip().split(" ");
+    return new Count(Long.parseLong(parts[0]), Integer.parseInt(parts[1]));
+  }
+
+  @Test
+  void keepsStateForEqualCallersOnlyUntilStopped() throws IOException {
+    scratch.userSettings(CounterServer.settings("\"env\": {\"WHO\": \"${WHO}\"},"));
+    scratch.environment().put("WHO", "ann");
+    Count ann = count();
+    scratch.environment().put("WHO", "bob");
+    Count bob = count();
+    scratch.environment().putAll(Map.of("WHO", "ann", "UNRELATED", "x"));
+    assertThat(count("--deny", "Write")).isEqualTo(new Count(ann.pid(), 2));
+    assertThat(bob.calls()).isEqualTo(1);
+    assertThat(daemon.control("status")).contains("counter, counter");
+    daemon.close();
+    assertThat(List.of(ann, bob)).noneMatch(Count::isAlive);
+  }
+
+  @Test
+  void stopsAServerWhoseEntryChangedAndNoOther() throws IOException {
+    scratch.userSettings(CounterServer.settings(""));
+    Count first = count();
+    scratch.userSettings(CounterServer.settings("/* a comment */"));
+    assertThat(count()).isEqualTo(new Count(first.pid(), 2));
+    scratch.userSettings(CounterServer.settings("\"env\": {\"A\": \"b\"},"));
+    assertThat(count().calls()).isEqualTo(1);
+    assertThat(first.isAlive()).isFalse();
+  }
+
+  @Test
+  void stopsAServerThatLostItsTrust() throws IOException {
+    String[] call = {"run", "--tool", "mcp__counter__count"};
+    scratch.write("settings.json", CounterServer.settings(""));
+    assertThat(daemon.run(call).exitCode()).isEqualTo(4);
+    scratch.run("trust");
+    Count trusted = count();
+    scratch.write("settings.json", CounterServer.settings("\"timeout\": 9000,"));
+    assertThat(daemon.run(call).exitCode()).isEqualTo(4);
+    assertThat(trusted.isAlive()).isFalse();
+  }
+
+  @Test
+  void doesNotShareBetweenDifferentRoots() throws IOException {
+    scratch.userSettings(CounterServer.settings("\"roots\": true,"));
+    Path more = Files.createDirectory(scratch.project().resolveSibling("more"));
+    assertThat(count("--add-dir", more.toString()).pid()).isNotEqualTo(count().pid());
+  }
+}
