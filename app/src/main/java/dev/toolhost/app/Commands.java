@@ -11,6 +11,9 @@ import dev.toolhost.app.command.RunCommand;
 import dev.toolhost.app.command.TodosCommand;
 import dev.toolhost.app.command.ToolsCommand;
 import dev.toolhost.app.command.TrustCommand;
+import dev.toolhost.app.doctor.DoctorCommand;
+import dev.toolhost.app.manual.CompletionCommand;
+import dev.toolhost.app.serve.ServeCommand;
 import java.util.List;
 
 /** The whole command line, in the order that help lists it. */
@@ -21,6 +24,7 @@ public final class Commands {
     return new Cli(
         List.of(
             new RunCommand(),
+            new ServeCommand(),
             new ToolsCommand(),
             new DescribeCommand(),
             new ExplainCommand(),
@@ -29,7 +33,9 @@ public final class Commands {
             new McpCommand(),
             new TodosCommand(),
             new TrustCommand(),
-            new LogCommand()),
+            new LogCommand(),
+            new DoctorCommand(),
+            new CompletionCommand()),
         new ToolsCommand());
   }
 }
