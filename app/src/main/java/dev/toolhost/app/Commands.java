@@ -11,6 +11,8 @@ import dev.toolhost.app.command.RunCommand;
 import dev.toolhost.app.command.TodosCommand;
 import dev.toolhost.app.command.ToolsCommand;
 import dev.toolhost.app.command.TrustCommand;
+import dev.toolhost.app.daemon.AutoStart;
+import dev.toolhost.app.daemon.DaemonCommand;
 import dev.toolhost.app.doctor.DoctorCommand;
 import dev.toolhost.app.manual.CompletionCommand;
 import dev.toolhost.app.serve.ServeCommand;
@@ -23,7 +25,7 @@ public final class Commands {
   public static Cli cli() {
     return new Cli(
         List.of(
-            new RunCommand(),
+            AutoStart.around(new RunCommand()),
             new ServeCommand(),
             new ToolsCommand(),
             new DescribeCommand(),
@@ -31,6 +33,7 @@ public final class Commands {
             new ResourcesCommand(),
             new PromptsCommand(),
             new McpCommand(),
+            new DaemonCommand(),
             new TodosCommand(),
             new TrustCommand(),
             new LogCommand(),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.app.console.Invocation;
+import dev.toolhost.app.daemon.Rehearsal;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +48,7 @@ public final class Training {
   private Training() {}
 
   /** Takes a scratch folder to work in. */
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
     Warmup.startFor(List.of("--tool"));
     Path scratch = Path.of(arguments[0]).toAbsolutePath();
     Path project = makeProject(scratch.resolve("project"));
@@ -75,6 +76,7 @@ public final class Training {
                   System.err,
                   Invocation.Terminals.NONE));
     }
+    Rehearsal.run(project, environment);
     Main.main(new String[] {"--version"});
   }
 
