@@ -3,7 +3,7 @@ package dev.toolhost.runtime;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolSource;
-import dev.toolhost.runtime.registry.Registry;
+import dev.toolhost.runtime.extension.ResourceKind;
 import dev.toolhost.runtime.settings.SettingsRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class HostBuilder {
   private final List<Tool<?, ?>> tools = new ArrayList<>();
   private final List<ToolSource> sources = new ArrayList<>();
+  private final List<ResourceKind> resourceKinds = new ArrayList<>();
   private final List<Path> files = new ArrayList<>();
   private final List<String> allow = new ArrayList<>();
   private final List<String> deny = new ArrayList<>();
@@ -40,9 +41,15 @@ public final class HostBuilder {
     return this;
   }
 
-  /** Asked, in the order added, for names that no fixed tool has. */
+  /** Asked, in the order added, for names that no fixed tool has, and before extensions. */
   public HostBuilder source(ToolSource source) {
     sources.add(source);
+    return this;
+  }
+
+  /** More ways for {@code resources/*.yaml} to back a resource than text and a file. */
+  public HostBuilder resourceKinds(List<ResourceKind> kinds) {
+    resourceKinds.addAll(kinds);
     return this;
   }
 
@@ -104,7 +111,7 @@ public final class HostBuilder {
   }
 
   public ToolHost build() throws ToolException {
-    return new ToolHost(request(), new Registry(tools, sources), notices);
+    return new ToolHost(request(), tools, sources, resourceKinds, notices);
   }
 
   /** Where the host would look for its settings. */

@@ -5,12 +5,15 @@ import dev.toolhost.api.Listing;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.api.ToolSource;
 import dev.toolhost.runtime.call.Configuration;
 import dev.toolhost.runtime.call.LiveConfiguration;
 import dev.toolhost.runtime.call.Services;
 import dev.toolhost.runtime.call.SessionData;
 import dev.toolhost.runtime.call.SessionOptions;
 import dev.toolhost.runtime.call.ToolLookup;
+import dev.toolhost.runtime.extension.Extensions;
+import dev.toolhost.runtime.extension.ResourceKind;
 import dev.toolhost.runtime.file.SafeFiles;
 import dev.toolhost.runtime.process.Processes;
 import dev.toolhost.runtime.registry.InputBinder;
@@ -41,9 +44,19 @@ public final class ToolHost implements AutoCloseable {
   private final Processes processes = new Processes();
   private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
   private final Services services;
+  private final Extensions extensions;
 
-  ToolHost(SettingsRequest request, Registry registry, Consumer<String> notices)
+  ToolHost(
+      SettingsRequest request,
+      List<Tool<?, ?>> tools,
+      List<ToolSource> sources,
+      List<ResourceKind> resourceKinds,
+      Consumer<String> notices)
       throws ToolException {
+    LiveConfiguration configuration = new LiveConfiguration(request, processes, notices);
+    extensions = new Extensions(configuration, tools, resourceKinds, notices);
+    List<ToolSource> allSources = new ArrayList<>(sources);
+    allSources.add(extensions);
     ThreadFactory daemons =
         work -> {
           Thread thread = new Thread(work, "toolhost-call");
@@ -54,8 +67,8 @@ public final class ToolHost implements AutoCloseable {
     timer.setRemoveOnCancelPolicy(true);
     services =
         new Services(
-            new LiveConfiguration(request, processes, notices),
-            registry,
+            configuration,
+            new Registry(tools, allSources),
             new InputBinder(),
             new SafeFiles(request.home()),
             Executors.newCachedThreadPool(daemons),
@@ -102,6 +115,11 @@ public final class ToolHost implements AutoCloseable {
     return services.registry().knownNames();
   }
 
+  /** For resources and prompts. The tools of extensions are among {@link #tools}. */
+  public Extensions extensions() {
+    return extensions;
+  }
+
   public LiveConfiguration configuration() {
     return services.configuration();
   }
@@ -130,6 +148,7 @@ public final class ToolHost implements AutoCloseable {
   public void close() {
     closeSessions();
     processes.close();
+    extensions.close();
     services.timer().shutdownNow();
     services.workers().shutdown();
   }
