@@ -1,5 +1,6 @@
 package dev.toolhost.app;
 
+import dev.toolhost.app.batch.BatchCommand;
 import dev.toolhost.app.cli.Cli;
 import dev.toolhost.app.command.DescribeCommand;
 import dev.toolhost.app.command.ExplainCommand;
@@ -26,6 +27,7 @@ public final class Commands {
     return new Cli(
         List.of(
             AutoStart.around(new RunCommand()),
+            new BatchCommand(),
             new ServeCommand(),
             new ToolsCommand(),
             new DescribeCommand(),
