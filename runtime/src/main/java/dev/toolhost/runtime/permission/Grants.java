@@ -37,6 +37,12 @@ public final class Grants {
     parsedBy = null;
   }
 
+  /** Takes back an allow rule that {@link #allow} added. */
+  public synchronized void revoke(String rule) {
+    rules = rules.stream().filter(kept -> !kept.equals(rule)).toList();
+    parsedBy = null;
+  }
+
   public synchronized List<String> rules() {
     return rules;
   }
