@@ -108,9 +108,7 @@ final class CommandTool implements Tool<JsonNode, ToolResult> {
 
   private static Duration duration(String written) throws ToolException {
     String text = written.replace(" ", "");
-    ToolException fault =
-        Declaration.fault(
-            "timeout takes a duration such as 500ms, 30s or 5m; not \"" + written + "\".");
+    String fault = "timeout takes a duration such as 500ms, 30s or 5m; not \"" + written + "\".";
     try {
       Duration duration =
           text.endsWith("ms")
@@ -118,12 +116,11 @@ final class CommandTool implements Tool<JsonNode, ToolResult> {
               : Duration.parse(
                   "PT" + text + (Character.isDigit(text.charAt(text.length() - 1)) ? "s" : ""));
       if (duration.isNegative() || duration.isZero()) {
-        throw fault;
+        throw Declaration.fault(fault);
       }
       return duration;
     } catch (DateTimeParseException e) {
-      fault.initCause(e);
-      throw fault;
+      throw new ToolException(ErrorKind.SETTINGS, fault, e);
     }
   }
 

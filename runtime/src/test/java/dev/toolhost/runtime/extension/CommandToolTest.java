@@ -139,7 +139,7 @@ class CommandToolTest extends OnHost {
     define("parameters: {file: string}\nreads: file\ncommand: [cat, '{{file}}']");
     assertThat(call("t", "{'file':'-open.txt'}").text()).isEqualTo("shown");
     assertFails(call("t", "{'file':'secret.txt'}"), ErrorKind.DENIED, "secret.txt");
-    assertFails(call("t", "{'file':'../home/settings.json'}"), ErrorKind.NEEDS_APPROVAL, "outside");
+    assertFails(call("t", "{'file':'../home/settings.json'}"), ErrorKind.NEEDS_APPROVAL, "Outside");
   }
 
   @Test
