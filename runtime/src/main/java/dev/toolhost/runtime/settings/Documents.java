@@ -27,16 +27,22 @@ public final class Documents {
     return parse(text(bytes(file), file), file);
   }
 
-  /** Reads JSON, or YAML if the text is not JSON. */
+  /**
+   * Reads JSON, or YAML if the text is not JSON. Text that opens with a brace and a double quote is
+   * only ever JSON: YAML would accept its mistakes, and turn a line break in a string into a space.
+   */
   public static JsonNode parse(String text, String label) throws ToolException {
     String body = withoutBom(text);
     try {
       return JsonDocument.parse(body, label);
     } catch (ToolException notJson) {
+      String start = body.stripLeading();
+      if (start.startsWith("{") && start.substring(1).stripLeading().startsWith("\"")) {
+        throw notJson;
+      }
       try {
         return YamlDocument.parse(body, label);
       } catch (ToolException notYaml) {
-        String start = body.stripLeading();
         throw start.startsWith("{") || start.startsWith("[") || start.startsWith("/")
             ? notJson
             : notYaml;

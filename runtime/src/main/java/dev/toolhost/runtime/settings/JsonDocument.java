@@ -109,6 +109,9 @@ final class JsonDocument {
     if (message.startsWith("Unrecognized token")) {
       return "text must be in double quotes.";
     }
+    if (message.startsWith("Illegal unquoted character")) {
+      return "a string is not closed, or has a line break or tab in it. Write those as \\n and \\t.";
+    }
     return message.replaceAll(
             "(?s) \\((start marker|for \\w+ starting) at .*|, from `[^`]*`|: enable `.*", "")
         + ".";

@@ -124,6 +124,17 @@ record Layout(SettingsRequest request, Path root) {
     return closed;
   }
 
+  /** Links that stand where settings would be and lead nowhere, as when dotfiles have moved. */
+  List<Path> brokenLinks() {
+    List<Path> broken = new ArrayList<>();
+    for (Path file : candidateFiles()) {
+      if (!file.toFile().exists() && Files.isSymbolicLink(file)) {
+        broken.add(file);
+      }
+    }
+    return broken;
+  }
+
   /** The settings files that trust covers. */
   List<Path> trustedFiles() {
     List<Path> files = new ArrayList<>(localFiles());

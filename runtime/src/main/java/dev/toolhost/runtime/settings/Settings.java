@@ -69,6 +69,9 @@ public final class Settings {
     for (Path path : layout.unreadable()) {
       warnings.add("Cannot read " + path + ": permission denied. Any settings there do not apply.");
     }
+    for (Path link : layout.brokenLinks()) {
+      warnings.add(link + " is a link to a file that does not exist. Its settings do not apply.");
+    }
     if (!trust.isTrusted()) {
       warnings.add(trust.notice());
     }

@@ -33,7 +33,7 @@ record SettingsFile(Source source, Path path, ByteBuffer content, JsonNode root)
       return null;
     }
     // Without its NULs, so that our file saved as UTF-16 gets an error and is not passed over.
-    String text = new String(content, StandardCharsets.ISO_8859_1).replace("\0", "");
+    String text = new String(content, StandardCharsets.UTF_8).replace("\0", "");
     if (!namesKey(text, "mcpServers") && !namesKey(text, "permissions")) {
       return null;
     }
@@ -50,6 +50,7 @@ record SettingsFile(Source source, Path path, ByteBuffer content, JsonNode root)
   private static boolean namesKey(String text, String key) {
     return text.contains('"' + key + '"')
         || text.contains('\'' + key + '\'')
+        || text.contains(key + '”')
         || text.contains(key + ':')
         || text.contains(key + " :");
   }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DocumentsTest {
   @TempDir Path folder;
@@ -150,5 +151,12 @@ class DocumentsTest {
         assertThat(e).hasMessageStartingWith("input");
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"{\"a\": \"x\ny\"}", " { \"a\": \"C:\\apps\"}", "{\"a\": tru}", "{\"a\": }"})
+  void brokenJsonIsNotTakenForYaml(String text) {
+    assertThatThrownBy(() -> Documents.parse(text, "input")).hasMessageStartingWith("input, line ");
   }
 }

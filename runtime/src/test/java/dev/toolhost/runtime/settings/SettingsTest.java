@@ -243,4 +243,20 @@ class SettingsTest {
         .asString()
         .contains("Cannot read " + closed);
   }
+
+  @Test
+  void aBrokenLinkIsReported() throws Exception {
+    Path link = Files.createDirectories(scratch.home).resolve("settings.json");
+    Files.createSymbolicLink(link, Path.of("moved.json"));
+    assertThat(scratch.load().warnings())
+        .singleElement()
+        .asString()
+        .startsWith(link + " is a link");
+  }
+
+  @Test
+  void curlyQuotesDoNotMakeOurFileAnotherProgramsFile() throws Exception {
+    scratch.write("settings.json", "{“permissions”: {“deny”: [“Bash”]}}");
+    assertThatThrownBy(scratch::load).hasMessageContaining("settings.json, line 1, column 2");
+  }
 }
