@@ -3,12 +3,15 @@ package dev.toolhost.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Content;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.api.ToolResult;
 import dev.toolhost.runtime.call.Approver;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.RunningCall;
@@ -317,5 +320,20 @@ class ToolHostTest {
       assertThat(host.openSession().call("Off", Json.object()).error().kind())
           .isEqualTo(ErrorKind.DISABLED);
     }
+  }
+
+  @Test
+  void noPartOfAnErrorHoldsASecret() throws Exception {
+    writeUserSettings("{\"env\": {\"API_TOKEN\": \"dummy-4417\"}}");
+    ObjectNode resource =
+        (ObjectNode)
+            Json.parse("{\"type\": \"resource\", \"resource\": {\"text\": \"dummy-4417\"}}");
+    ToolResult failed =
+        ToolResult.ofContent(List.of(new Content(resource)))
+            .withStructured(Json.parse("{\"sent\": [\"key dummy-4417\", 1]}"))
+            .asError();
+    Outcome outcome = open(Permission.ALLOW, (input, context) -> failed).start(CALL).await();
+    assertThat(outcome.text()).isEqualTo("[redacted]");
+    assertThat(outcome.result().structured()).hasToString("{\"sent\":[\"key [redacted]\",1]}");
   }
 }

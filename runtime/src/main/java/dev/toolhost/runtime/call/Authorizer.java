@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.call;
 
+import dev.toolhost.api.Access;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolContext;
@@ -13,6 +14,7 @@ import dev.toolhost.runtime.settings.PermissionMode;
 import dev.toolhost.runtime.settings.Scope;
 import dev.toolhost.runtime.settings.SettingsEditor;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +73,7 @@ final class Authorizer {
                     call.json(),
                     subject.accesses(),
                     verdict,
-                    call.preview(context).orElse(null)));
+                    preview(call, subject, context)));
     switch (answer) {
       case UNANSWERED -> throw unapproved(subject, verdict, "there is nobody to ask");
       case NO ->
@@ -88,6 +90,45 @@ final class Authorizer {
 
   @Nullable Verdict lastVerdict() {
     return lastVerdict;
+  }
+
+  /**
+   * A call that is bound to fail spares the person its question, unless the failure could quote a
+   * file that the caller may not read unasked. Then only the person sees it.
+   */
+  private @Nullable String preview(PreparedCall<?, ?> call, Subject subject, ToolContext context)
+      throws ToolException {
+    try {
+      return call.preview(context).orElse(null);
+    } catch (ToolException failure) {
+      if (couldReadUnasked(subject)) {
+        throw failure;
+      }
+      return "This call will probably fail, and tell the caller:\n" + failure.getMessage();
+    }
+  }
+
+  private boolean couldReadUnasked(Subject subject) {
+    List<Access> reads = new ArrayList<>();
+    for (Access access : subject.accesses()) {
+      if (access instanceof Access.Write write) {
+        reads.add(Access.read(write.path()));
+      } else if (access instanceof Access.Read) {
+        reads.add(access);
+      }
+    }
+    Subject reading =
+        new Subject(
+            subject.tool(),
+            subject.origin(),
+            subject.input(),
+            reads,
+            Permission.ALLOW,
+            "",
+            null,
+            false);
+    return reads.isEmpty()
+        || configuration.policy().decide(reading, grants).permission() == Permission.ALLOW;
   }
 
   private Verdict decide(Configuration rules, Subject subject) throws ToolException {

@@ -1,12 +1,18 @@
 package dev.toolhost.runtime.call;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Content;
 import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an outcome fit to hand over: no secret in an error, and nothing past the size limit. */
@@ -50,11 +56,35 @@ record Conclusion(Configuration configuration, int sizeLimit) {
   private ToolResult redact(ToolResult result) {
     List<Content> content = new ArrayList<>();
     for (Content block : result.content()) {
+      // The type is a fixed word, which a weak secret could happen to spell.
       content.add(
-          block.isText()
-              ? new Content(block.json().deepCopy().put("text", redact(block.text())))
-              : block);
+          block.text().isEmpty()
+              ? block
+              : new Content(redactFields(block.json()).put("type", block.type())));
     }
-    return result.withContent(content);
+    JsonNode structured = result.structured();
+    return result
+        .withContent(content)
+        .withStructured(structured == null ? null : redact(structured));
+  }
+
+  private JsonNode redact(JsonNode value) {
+    if (value.isTextual()) {
+      return TextNode.valueOf(redact(value.asText()));
+    }
+    if (value.isArray()) {
+      ArrayNode items = Json.array();
+      value.forEach(item -> items.add(redact(item)));
+      return items;
+    }
+    return value.isObject() ? redactFields(value) : value;
+  }
+
+  private ObjectNode redactFields(JsonNode object) {
+    ObjectNode fields = Json.object();
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      fields.set(field.getKey(), redact(field.getValue()));
+    }
+    return fields;
   }
 }
