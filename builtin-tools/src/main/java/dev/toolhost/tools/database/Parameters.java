@@ -2,6 +2,7 @@ package dev.toolhost.tools.database;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import java.sql.PreparedStatement;
@@ -18,6 +19,8 @@ final class Parameters {
     JsonNode values = params == null ? Json.array() : params;
     if (values.isObject()) {
       values = inOrder(values, query.placeholders());
+    } else if (areNumbered(query.placeholders())) {
+      values = byNumber(values, query.placeholders());
     }
     int expected = statement.getParameterMetaData().getParameterCount();
     if (values.size() != expected) {
@@ -31,6 +34,24 @@ final class Parameters {
     for (int i = 0; i < expected; i++) {
       statement.setObject(i + 1, toSql(values.get(i)));
     }
+  }
+
+  /** Such as $1 or :1, which SQLite takes for names, and would fill in order of first use. */
+  private static boolean areNumbered(List<String> placeholders) {
+    for (String placeholder : placeholders) {
+      if (!placeholder.matches("[$:@][1-9][0-9]{0,4}")) {
+        return false;
+      }
+    }
+    return !placeholders.isEmpty();
+  }
+
+  private static JsonNode byNumber(JsonNode list, List<String> placeholders) throws ToolException {
+    ObjectNode named = Json.object();
+    for (int i = 0; i < list.size(); i++) {
+      named.set(Integer.toString(i + 1), list.get(i));
+    }
+    return inOrder(named, placeholders);
   }
 
   private static JsonNode inOrder(JsonNode named, List<String> placeholders) throws ToolException {
@@ -48,7 +69,7 @@ final class Parameters {
     }
     if (named.size() > values.size()) {
       throw ToolException.invalidInput(
-          "params has names that the query does not use. It uses " + placeholders + ".");
+          "params has values that the query does not use. It uses " + placeholders + ".");
     }
     return values;
   }

@@ -29,6 +29,8 @@ final class Query {
       Set.of(
           "APPLICATION_ID",
           "AUTO_VACUUM",
+          "BUSY_TIMEOUT",
+          "CACHE_SIZE",
           "COLLATION_LIST",
           "COMPILE_OPTIONS",
           "DATA_VERSION",
@@ -38,12 +40,16 @@ final class Query {
           "FREELIST_COUNT",
           "FUNCTION_LIST",
           "JOURNAL_MODE",
+          "LOCKING_MODE",
+          "MAX_PAGE_COUNT",
           "MODULE_LIST",
           "PAGE_COUNT",
           "PAGE_SIZE",
           "PRAGMA_LIST",
           "QUERY_ONLY",
           "SCHEMA_VERSION",
+          "SYNCHRONOUS",
+          "TEMP_STORE",
           "USER_VERSION");
 
   /** Functions that make SQLite run native code of the caller's choosing. */
@@ -124,6 +130,9 @@ final class Query {
     }
     if (verb > 0) {
       return null;
+    }
+    if (at(tokens, 0).is(".")) {
+      return "commands of the sqlite3 shell, such as .tables (for that: SELECT name FROM sqlite_schema)";
     }
     Token main = at(tokens, 0).is("WITH") ? afterTableExpressions(tokens) : tokens.get(0);
     return main.is("SELECT") || main.is("VALUES") ? null : main.text();

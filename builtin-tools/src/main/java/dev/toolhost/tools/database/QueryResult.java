@@ -23,30 +23,36 @@ final class QueryResult {
   private QueryResult() {}
 
   static ToolResult collect(Rows rows, Output output, int limitChars) throws SQLException {
+    ArrayNode columns = Json.array();
+    rows.columns().forEach(columns::add);
     ArrayNode kept = Json.array();
-    StringBuilder jsonLines = new StringBuilder();
+    JsonLines lines = new JsonLines();
     long count = 0;
     int sampleRows = 0;
     boolean streaming = false;
+    boolean keeping = true;
     for (ObjectNode row = rows.next(); row != null; row = rows.next()) {
       count++;
-      if (!output.hasSpilled() && count * row.size() <= MAX_KEPT_VALUES) {
+      if (keeping && count * row.size() <= MAX_KEPT_VALUES) {
         kept.add(row);
       }
-      jsonLines.append(Json.text(row)).append('\n');
-      if (!streaming && jsonLines.length() <= SAMPLE_CHARS) {
+      lines.add(row);
+      if (!streaming && lines.length() <= SAMPLE_CHARS) {
         sampleRows++;
       }
-      if (jsonLines.length() > (streaming ? BATCH_CHARS : limitChars)) {
+      if (lines.length() > (streaming ? BATCH_CHARS : limitChars)) {
         streaming = true;
-        output.append(jsonLines.toString());
-        jsonLines.setLength(0);
+        output.append(lines.take());
+        keeping = !output.hasSpilled();
       }
     }
+    String tally = "(" + count + (count == 1 ? " row" : " rows");
+    // This is longer than what the structured output has around its rows, so either that fits the
+    // limit, or the text spills.
+    String legend = tally + ", as JSON Lines, with the columns " + Json.text(columns) + ")";
+    streaming |= lines.length() + legend.length() > limitChars;
     output.append(
-        (streaming ? jsonLines : Table.render(rows.columns(), kept))
-            + ("(" + count + (count == 1 ? " row)" : " rows)")));
-
+        streaming ? lines.take() + legend : Table.render(rows.columns(), kept) + tally + ")");
     ToolResult result = output.finish();
     boolean truncated = streaming && (output.hasSpilled() || kept.size() < count);
     if (truncated) {
@@ -55,7 +61,7 @@ final class QueryResult {
       }
     }
     ObjectNode structured = Json.object().<ObjectNode>set("rows", kept).put("count", count);
-    rows.columns().forEach(structured.putArray("columns")::add);
+    structured.set("columns", columns);
     if (truncated) {
       structured.put("truncated", true);
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -64,7 +65,20 @@ final class Table {
     if (value.isNull()) {
       return "NULL";
     }
+    if (value.isDouble()) {
+      return real(value.doubleValue());
+    }
     return value.isTextual() ? text(value.textValue()) : value.asText();
+  }
+
+  /** Java would show a sum of ten million, or a rate of 0.0005, with an exponent. */
+  private static String real(double value) {
+    double size = Math.abs(value);
+    if (size < 1e-6 || size >= 1e16) {
+      return Double.toString(value);
+    }
+    BigDecimal digits = BigDecimal.valueOf(value).stripTrailingZeros();
+    return digits.setScale(Math.max(1, digits.scale())).toPlainString();
   }
 
   /** Text that could pass for NULL, another column or another row is quoted as in JSON. */

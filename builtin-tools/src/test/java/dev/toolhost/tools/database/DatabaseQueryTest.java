@@ -259,7 +259,7 @@ class DatabaseQueryTest extends OnWorkbench {
     assertThat(outcome.text()).hasSizeLessThanOrEqualTo(50_000);
     assertThat(Files.readAllLines(outcome.result().spill().path()))
         .hasSize(20_001)
-        .endsWith("{\"i\":20000}", "(20000 rows)");
+        .endsWith("{\"i\":20000}", "(20000 rows, as JSON Lines, with the columns [\"i\"])");
 
     ToolCall unspilled =
         ToolCall.of("DatabaseQuery", input("database", "shop.db", "query", sql)).withSpill(false);
@@ -311,5 +311,38 @@ class DatabaseQueryTest extends OnWorkbench {
     assertThat(Files.getAttribute(library, "fileKey")).isEqualTo(inode);
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
     assertThat(NativeLibrary.unpack(environment, bench.host().files())).isEmpty();
+  }
+
+  @Test
+  void theCountSurvivesAtEverySizeAroundTheLimit() {
+    for (int length = 49_930; length <= 50_000; length++) {
+      Outcome outcome = query("SELECT printf('%.*c', ?, 'x') t", List.of(length));
+      assertThat(structured(outcome).get("count").asInt()).isEqualTo(1);
+      assertThat(Json.text(structured(outcome))).hasSizeLessThanOrEqualTo(50_000);
+      assertThat(structured(outcome).has("truncated")).isEqualTo(rows(outcome).equals("[]"));
+    }
+  }
+
+  @Test
+  void numberedPlaceholdersTakeTheValueOfTheirNumber() {
+    assertThat(rows(query("SELECT $2 a, $1 b, $2 c", List.of("one", "two"))))
+        .isEqualTo("[{\"a\":\"two\",\"b\":\"one\",\"c\":\"two\"}]");
+    assertThat(rows(query("SELECT :2 a, :1 b", List.of(1, 2)))).isEqualTo("[{\"a\":2,\"b\":1}]");
+    assertThat(failure(query("SELECT $2", List.of(1)), INVALID_INPUT)).contains("$2");
+  }
+
+  @Test
+  void theTableShowsEverydayNumbersWithoutAnExponent() {
+    assertThat(
+            text(query("VALUES (12345678.9), (1e7), (0.0005), (-2.0), (0.0), (1e300)"))
+                .lines()
+                .skip(2))
+        .containsExactly(
+            "12345678.9", "10000000.0", "0.0005", "-2.0", "0.0", "1.0E300", "(6 rows)");
+  }
+
+  @Test
+  void aShellCommandIsPointedToItsQuery() {
+    assertThat(failure(query(".tables"), DENIED)).contains("SELECT name FROM sqlite_schema");
   }
 }
