@@ -1,10 +1,12 @@
 package dev.toolhost.tools.todo;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Permission;
+import dev.toolhost.api.RecordSchema;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
@@ -33,6 +35,17 @@ public final class TodoWrite implements Tool<TodoWrite.Input, ToolResult> {
   @Override
   public Class<Input> inputType() {
     return Input.class;
+  }
+
+  /** An id may be a number, as models and YAML often have it. It is kept as text. */
+  @Override
+  public JsonNode parameters() {
+    ObjectNode schema = RecordSchema.of(Input.class);
+    ((ObjectNode) schema.at("/properties/todos/items/properties/id"))
+        .putArray("type")
+        .add("string")
+        .add("integer");
+    return schema;
   }
 
   @Override

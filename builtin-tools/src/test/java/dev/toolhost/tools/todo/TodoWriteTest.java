@@ -121,4 +121,11 @@ class TodoWriteTest extends OnWorkbench {
       assertThat(file).hasContent("{\"version\":2}");
     }
   }
+
+  @Test
+  void aNumberServesAsAnId() {
+    assertThat(
+            structured(write(todo("Plan", "pending").put("id", 7))).at("/todos/0/id").textValue())
+        .isEqualTo("7");
+  }
 }

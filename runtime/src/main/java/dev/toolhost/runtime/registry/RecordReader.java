@@ -89,7 +89,7 @@ interface RecordReader {
       return constant(value.asText(), type);
     }
     return switch (type.getName()) {
-      case "java.lang.String" -> value.textValue();
+      case "java.lang.String" -> value.isIntegralNumber() ? value.asText() : value.textValue();
       case "boolean", "java.lang.Boolean" -> value.isBoolean() ? value.booleanValue() : null;
       case "int", "java.lang.Integer" -> value.isInt() ? value.intValue() : null;
       case "long", "java.lang.Long" -> value.isInt() || value.isLong() ? value.longValue() : null;
