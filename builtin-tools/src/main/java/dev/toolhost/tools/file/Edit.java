@@ -9,6 +9,7 @@ import dev.toolhost.tools.text.Change;
 import dev.toolhost.tools.text.EditingTool;
 import dev.toolhost.tools.text.TextFile;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces exact text in a file. */
@@ -21,7 +22,19 @@ public final class Edit extends EditingTool<Edit.Input> {
       @JsonProperty("replace_all") boolean replaceAll,
       @JsonPropertyDescription("Several edits instead, applied in order, all or none.")
           @Bounds(min = 1, max = 1000)
-          @Nullable List<Replacement> edits) {}
+          @Nullable List<Replacement> edits) {
+    /** Refuses parameters that conflict, before anyone is asked to approve them. */
+    public Input {
+      if (edits != null && (oldString != null || newString != null || replaceAll)) {
+        throw new IllegalArgumentException(
+            "edits conflicts with old_string, new_string and replace_all. Put those inside edits.");
+      }
+      if (edits == null && (oldString == null || newString == null)) {
+        throw new IllegalArgumentException(
+            "Give both old_string and new_string, or a list of edits.");
+      }
+    }
+  }
 
   @Override
   public String name() {
@@ -65,36 +78,20 @@ public final class Edit extends EditingTool<Edit.Input> {
     if (creates) {
       return new TextChange(file, text, "Created " + file.path() + ".");
     }
-    if (Notebook.isNamedAsOne(file.path()) && !parses(file, text) && parses(file, file.content())) {
-      throw new ToolException(
-          "This edit would leave " + file.path() + " unreadable as a notebook. Use NotebookEdit.");
-    }
+    Notebook.requireStillReadable(file, text);
     return new TextChange(
         file,
         text,
         "Edited " + file.path() + ": " + count + (count == 1 ? " replacement." : " replacements."));
   }
 
-  private static List<Replacement> edits(Input input) throws ToolException {
-    if (input.edits() != null) {
-      if (input.oldString() != null || input.newString() != null || input.replaceAll()) {
-        throw ToolException.invalidInput(
-            "edits conflicts with old_string, new_string and replace_all. Put those inside edits.");
-      }
-      return input.edits();
-    }
-    if (input.oldString() == null || input.newString() == null) {
-      throw ToolException.invalidInput("Give both old_string and new_string, or a list of edits.");
-    }
-    return List.of(new Replacement(input.oldString(), input.newString(), input.replaceAll()));
-  }
-
-  private static boolean parses(TextFile file, byte[] text) {
-    try {
-      Notebook.parse(file.path(), text);
-      return true;
-    } catch (ToolException unusable) {
-      return false;
-    }
+  private static List<Replacement> edits(Input input) {
+    return input.edits() != null
+        ? input.edits()
+        : List.of(
+            new Replacement(
+                Objects.requireNonNull(input.oldString()),
+                Objects.requireNonNull(input.newString()),
+                input.replaceAll()));
   }
 }

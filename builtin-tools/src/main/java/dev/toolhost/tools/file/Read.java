@@ -32,14 +32,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a page of a text file, a notebook's cells, or an image. */
 public final class Read implements Tool<Read.Input, ToolResult> {
-  /** The file, and where the page starts. */
+  /** The file, and where the page starts. The last two are accepted for callers of Claude Code. */
   public record Input(
       @JsonProperty("file_path") @Bounds(min = 1) String filePath,
       @JsonPropertyDescription("The first line, from 1.") @Bounds(min = 0) @Nullable Long offset,
       @JsonPropertyDescription("How many lines. Default 2000.") @Bounds(min = 1)
           @Nullable Long limit,
       @JsonPropertyDescription("Where to start in the first line, from 1.") @Bounds(min = 1)
-          @Nullable Long column) {}
+          @Nullable Long column,
+      @JsonPropertyDescription("Ignored.") @Nullable String pages,
+      @JsonProperty("allow_large") @JsonPropertyDescription("Ignored.") boolean allowLarge) {}
 
   private static final int CHUNK = 8192;
   private static final int SKIP_BLOCK = 128 << 10;
@@ -87,7 +89,7 @@ public final class Read implements Tool<Read.Input, ToolResult> {
   public ToolResult execute(Input input, ToolContext context) throws ToolException {
     Path named = context.resolve(input.filePath());
     RegularFile file = RegularFile.require(RealPath.of(named));
-    SeenFiles seen = SeenFiles.of(context.session());
+    SeenFiles seen = SeenFiles.of(context);
     try {
       return Notebook.isNamedAsOne(named) && file.fitsInMemory()
           ? readNotebook(input, file, seen)
@@ -99,10 +101,10 @@ public final class Read implements Tool<Read.Input, ToolResult> {
 
   private static ToolResult readNotebook(Input input, RegularFile file, SeenFiles seen)
       throws IOException, ToolException {
-    byte[] stored = file.load();
+    TextFile text = TextFile.decode(file.path(), file.load());
     Page page = new Page(input, false);
     try {
-      Notebook.parse(file.path(), TextFile.decode(file.path(), stored).content()).render(page::add);
+      Notebook.parse(file.path(), text.content()).render(page::add);
     } catch (ToolException unusable) {
       return ToolResult.ofText(
           "["
@@ -110,7 +112,7 @@ public final class Read implements Tool<Read.Input, ToolResult> {
               + " It is shown as text.]\n"
               + read(input, file, seen).text());
     }
-    seen.remember(file.path(), Fingerprint.of(stored));
+    seen.remember(file.path(), text.fingerprint());
     return ToolResult.ofText(page.finish(true));
   }
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Bounds;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.tools.notebook.Notebook;
 import dev.toolhost.tools.text.Change;
 import dev.toolhost.tools.text.EditingTool;
 import dev.toolhost.tools.text.Encoding;
@@ -51,6 +52,7 @@ public final class Write extends EditingTool<Write.Input> {
         file.exists() && file.isLoaded()
             ? Rewrite.inStyleOf(file.content(), input.content())
             : input.content().getBytes(UTF_8);
+    Notebook.requireStillReadable(file, content);
     return new TextChange(
         file, content, (file.exists() ? "Updated " : "Created ") + file.path() + ".");
   }

@@ -2,60 +2,65 @@ package dev.toolhost.tools.notebook;
 
 import dev.toolhost.api.ToolException;
 import dev.toolhost.tools.text.Change;
-import dev.toolhost.tools.text.Encoding;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A call's parameters, checked against each other, and carried out on a notebook. */
-final class CellRequest {
-  private final NotebookEdit.Input input;
-  private final EditMode mode;
-
-  CellRequest(NotebookEdit.Input input) throws ToolException {
-    this.input = input;
-    EditMode implied = input.insertAfter() == null ? EditMode.REPLACE : EditMode.INSERT;
-    mode = Objects.requireNonNullElse(input.editMode(), input.delete() ? EditMode.DELETE : implied);
+record CellRequest(
+    @Nullable String source,
+    @Nullable Long cellIndex,
+    @Nullable Long insertAfter,
+    boolean deletes,
+    @Nullable CellType cellType,
+    @Nullable String cellId,
+    @Nullable EditMode editMode) {
+  /** Throws {@link IllegalArgumentException} unless the parameters ask for exactly one change. */
+  void check() {
     rejectConflicts();
     rejectOmissions();
-    Encoding.requireWellFormed(newSource(), "new_source");
   }
 
-  private void rejectConflicts() throws ToolException {
-    conflict(input.cellIndex() != null && input.cellId() != null, "cell_index", "cell_id");
-    conflict(input.delete() && mode != EditMode.DELETE, "delete", "edit_mode " + mode.key());
-    if (input.insertAfter() != null) {
-      conflict(input.cellIndex() != null, "insert_after", "cell_index");
-      conflict(input.cellId() != null, "insert_after", "cell_id");
-      conflict(input.delete(), "insert_after", "delete");
-      conflict(mode != EditMode.INSERT, "insert_after", "edit_mode " + mode.key());
+  private EditMode mode() {
+    EditMode implied = insertAfter == null ? EditMode.REPLACE : EditMode.INSERT;
+    return Objects.requireNonNullElse(editMode, deletes ? EditMode.DELETE : implied);
+  }
+
+  private void rejectConflicts() {
+    conflict(cellIndex != null && cellId != null, "cell_index", "cell_id");
+    conflict(deletes && mode() != EditMode.DELETE, "delete", "edit_mode " + mode().key());
+    if (insertAfter != null) {
+      conflict(cellIndex != null, "insert_after", "cell_index");
+      conflict(cellId != null, "insert_after", "cell_id");
+      conflict(deletes, "insert_after", "delete");
+      conflict(mode() != EditMode.INSERT, "insert_after", "edit_mode " + mode().key());
     }
-    conflict(
-        mode == EditMode.INSERT && input.cellIndex() != null, "edit_mode insert", "cell_index");
-    // Claude Code requires new_source in every mode, so callers send it with edit_mode delete.
-    conflict(input.delete() && !newSource().isEmpty(), "delete", "new_source");
-    conflict(input.delete() && input.cellType() != null, "delete", "cell_type");
+    conflict(mode() == EditMode.INSERT && cellIndex != null, "edit_mode insert", "cell_index");
+    // Claude Code requires new_source in every mode(), so callers send it with edit_mode delete.
+    conflict(deletes && !newSource().isEmpty(), "delete", "new_source");
+    conflict(deletes && cellType != null, "delete", "cell_type");
   }
 
-  private void rejectOmissions() throws ToolException {
-    if (mode != EditMode.INSERT && input.cellIndex() == null && input.cellId() == null) {
-      throw ToolException.invalidInput(
+  private void rejectOmissions() {
+    if (mode() != EditMode.INSERT && cellIndex == null && cellId == null) {
+      throw new IllegalArgumentException(
           "Give cell_index or cell_id to say which cell to "
-              + mode.key()
+              + mode().key()
               + ". To add a cell, give insert_after, or edit_mode insert to append.");
     }
-    boolean onlyRetypes = mode == EditMode.REPLACE && input.cellType() != null;
-    if (mode != EditMode.DELETE && input.newSource() == null && !onlyRetypes) {
-      throw ToolException.invalidInput(
-          "Give new_source, the text of the cell to " + mode.key() + ".");
+    boolean onlyRetypes = mode() == EditMode.REPLACE && cellType != null;
+    if (mode() != EditMode.DELETE && source == null && !onlyRetypes) {
+      throw new IllegalArgumentException(
+          "Give new_source, the text of the cell to " + mode().key() + ".");
     }
   }
 
-  private static void conflict(boolean found, String one, String other) throws ToolException {
+  private static void conflict(boolean found, String one, String other) {
     if (found) {
-      throw ToolException.invalidInput(
+      throw new IllegalArgumentException(
           one
               + " conflicts with "
               + other
@@ -65,7 +70,7 @@ final class CellRequest {
   }
 
   Change applyTo(Notebook notebook, Path path) throws IOException, ToolException {
-    return switch (mode) {
+    return switch (mode()) {
       case INSERT -> insert(notebook, path);
       case REPLACE -> replace(notebook, path);
       case DELETE -> delete(notebook, path);
@@ -74,12 +79,12 @@ final class CellRequest {
 
   private Change insert(Notebook notebook, Path path) throws IOException, ToolException {
     int index = notebook.size();
-    if (input.cellId() != null) {
-      index = notebook.indexOf(input.cellId()) + 1;
-    } else if (input.insertAfter() != null) {
-      index = inRange(input.insertAfter(), "insert_after", -1, notebook) + 1;
+    if (cellId != null) {
+      index = notebook.indexOf(cellId) + 1;
+    } else if (insertAfter != null) {
+      index = inRange(insertAfter, "insert_after", -1, notebook) + 1;
     }
-    CellType type = Objects.requireNonNullElse(input.cellType(), CellType.CODE);
+    CellType type = Objects.requireNonNullElse(cellType, CellType.CODE);
     CellDraft cell = new CellDraft(notebook.layoutNear(index));
     cell.setType(type);
     cell.setSource(newSource());
@@ -93,7 +98,7 @@ final class CellRequest {
     return new CellChange(
         path,
         notebook.withInserted(index, cell.pieces()),
-        mode,
+        mode(),
         index,
         id == null ? Notebook.positionalId(index) : id,
         type.key(),
@@ -109,7 +114,7 @@ final class CellRequest {
     String type = JsonSpan.scalar(old.get("cell_type"));
     CellDraft cell = new CellDraft(notebook.cell(index));
     String note = "";
-    CellType wanted = input.cellType();
+    CellType wanted = cellType;
     if (wanted != null && !wanted.key().equals(type)) {
       List<String> dropped = cell.setType(wanted);
       note =
@@ -125,19 +130,19 @@ final class CellRequest {
       note += outputs == null || outputs.children().isEmpty() ? "" : " Its outputs are cleared.";
     }
     String oldSource = CellText.source(old);
-    if (input.newSource() != null) {
-      cell.setSource(input.newSource());
+    if (source != null) {
+      cell.setSource(source);
     }
     return new CellChange(
         path,
         notebook.withReplaced(index, cell.pieces()),
-        mode,
+        mode(),
         index,
         notebook.id(index),
         type,
         notebook.size(),
         oldSource,
-        Objects.requireNonNullElse(input.newSource(), oldSource),
+        Objects.requireNonNullElse(source, oldSource),
         note);
   }
 
@@ -147,7 +152,7 @@ final class CellRequest {
     return new CellChange(
         path,
         notebook.without(index),
-        mode,
+        mode(),
         index,
         notebook.id(index),
         JsonSpan.scalar(old.get("cell_type")),
@@ -158,9 +163,9 @@ final class CellRequest {
   }
 
   private int target(Notebook notebook) throws IOException, ToolException {
-    return input.cellId() != null
-        ? notebook.indexOf(input.cellId())
-        : inRange(Objects.requireNonNull(input.cellIndex()), "cell_index", 0, notebook);
+    return cellId != null
+        ? notebook.indexOf(cellId)
+        : inRange(Objects.requireNonNull(cellIndex), "cell_index", 0, notebook);
   }
 
   private static int inRange(long index, String field, int lowest, Notebook notebook)
@@ -179,6 +184,6 @@ final class CellRequest {
   }
 
   private String newSource() {
-    return Objects.requireNonNullElse(input.newSource(), "");
+    return Objects.requireNonNullElse(source, "");
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.tools.notebook.JsonSpan.Member;
+import dev.toolhost.tools.text.TextFile;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -73,6 +74,29 @@ public final class Notebook {
       return new Notebook(utf8);
     } catch (IOException e) {
       throw unusable(path, e);
+    }
+  }
+
+  /** Refuses new text that would ruin a notebook, such as the cell view that Read gives. */
+  public static void requireStillReadable(TextFile file, byte[] changed) throws ToolException {
+    if (isNamedAsOne(file.path())
+        && file.exists()
+        && file.isLoaded()
+        && !parses(file.path(), changed)
+        && parses(file.path(), file.content())) {
+      throw new ToolException(
+          "This change would leave "
+              + file.path()
+              + " unreadable as a notebook. Use NotebookEdit.");
+    }
+  }
+
+  private static boolean parses(Path path, byte[] utf8) {
+    try {
+      parse(path, utf8);
+      return true;
+    } catch (ToolException unusable) {
+      return false;
     }
   }
 

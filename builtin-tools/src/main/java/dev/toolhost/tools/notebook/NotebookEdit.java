@@ -6,8 +6,10 @@ import dev.toolhost.api.Bounds;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.tools.text.Change;
 import dev.toolhost.tools.text.EditingTool;
+import dev.toolhost.tools.text.Encoding;
 import dev.toolhost.tools.text.TextFile;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts, replaces or deletes one cell of a Jupyter notebook. */
@@ -25,7 +27,13 @@ public final class NotebookEdit extends EditingTool<NotebookEdit.Input> {
       @JsonProperty("cell_type") @JsonPropertyDescription("Default: unchanged, or code if new.")
           @Nullable CellType cellType,
       @JsonProperty("cell_id") @Nullable String cellId,
-      @JsonProperty("edit_mode") @Nullable EditMode editMode) {}
+      @JsonProperty("edit_mode") @Nullable EditMode editMode) {
+    /** Refuses parameters that conflict, before anyone is asked to approve them. */
+    public Input {
+      new CellRequest(newSource, cellIndex, insertAfter, delete, cellType, cellId, editMode)
+          .check();
+    }
+  }
 
   @Override
   public String name() {
@@ -51,7 +59,16 @@ public final class NotebookEdit extends EditingTool<NotebookEdit.Input> {
 
   @Override
   protected Change plan(Input input, TextFile file) throws ToolException {
-    CellRequest request = new CellRequest(input);
+    Encoding.requireWellFormed(Objects.requireNonNullElse(input.newSource(), ""), "new_source");
+    CellRequest request =
+        new CellRequest(
+            input.newSource(),
+            input.cellIndex(),
+            input.insertAfter(),
+            input.delete(),
+            input.cellType(),
+            input.cellId(),
+            input.editMode());
     try {
       return request.applyTo(Notebook.parse(file.path(), file.content()), file.path());
     } catch (IOException e) {

@@ -36,8 +36,12 @@ public abstract class EditingTool<I> implements Tool<I, ToolResult> {
 
   @Override
   public final Optional<String> preview(I input, ToolContext context) throws ToolException {
-    TextFile file = TextFile.load(realPath(input, context), SeenFiles.of(context.session()));
-    return Optional.of(plan(input, file).preview(PREVIEW_CHARS));
+    SeenFiles seen = SeenFiles.of(context);
+    TextFile file = TextFile.load(realPath(input, context), seen);
+    String preview = plan(input, file).preview(PREVIEW_CHARS);
+    // An approval is for this diff, so it must not cover what is saved while the question is open.
+    seen.expect(file.path(), file.fingerprint());
+    return Optional.of(preview);
   }
 
   @Override
@@ -56,7 +60,7 @@ public abstract class EditingTool<I> implements Tool<I, ToolResult> {
 
   private Change apply(I input, Path path, ToolContext context)
       throws ToolException, IOException, InterruptedException {
-    SeenFiles seen = SeenFiles.of(context.session());
+    SeenFiles seen = SeenFiles.of(context);
     TextFile file = TextFile.load(path, seen);
     Change change = plan(input, file);
     byte[] stored = file.encode(change.content());

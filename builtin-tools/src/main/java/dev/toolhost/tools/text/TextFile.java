@@ -18,30 +18,39 @@ public final class TextFile {
   private final Encoding encoding;
   private final byte[] content;
   private final @Nullable String whyNotLoaded;
+  private final long fingerprint;
 
   private TextFile(
-      Path path, boolean exists, Encoding encoding, byte[] content, @Nullable String whyNotLoaded) {
+      Path path,
+      boolean exists,
+      Encoding encoding,
+      byte[] content,
+      @Nullable String whyNotLoaded,
+      long fingerprint) {
     this.path = path;
     this.exists = exists;
     this.encoding = encoding;
     this.content = content;
     this.whyNotLoaded = whyNotLoaded;
+    this.fingerprint = fingerprint;
   }
 
   /** Refuses a file that changed since the session last saw it. */
   static TextFile load(Path realPath, SeenFiles seen) throws ToolException {
     RegularFile file = RegularFile.find(realPath).orElse(null);
     if (file == null) {
-      return new TextFile(realPath, false, Encoding.UTF8, EMPTY, null);
+      return new TextFile(realPath, false, Encoding.UTF8, EMPTY, null, Fingerprint.of(EMPTY));
     }
     if (!file.fitsInMemory()) {
-      seen.requireUnchanged(realPath, Fingerprint.ofAttributes(file));
-      return new TextFile(realPath, true, Encoding.UTF8, EMPTY, "it is over the limit of 64 MiB");
+      long fingerprint = Fingerprint.ofAttributes(file);
+      seen.requireUnchanged(realPath, fingerprint);
+      return new TextFile(
+          realPath, true, Encoding.UTF8, EMPTY, "it is over the limit of 64 MiB", fingerprint);
     }
     try {
-      byte[] stored = file.load();
-      seen.requireUnchanged(realPath, Fingerprint.of(stored));
-      return decode(realPath, stored);
+      TextFile loaded = decode(realPath, file.load());
+      seen.requireUnchanged(realPath, loaded.fingerprint);
+      return loaded;
     } catch (IOException e) {
       throw ToolException.cannot("read " + realPath, e);
     }
@@ -50,14 +59,21 @@ public final class TextFile {
   /** A file whose bytes the caller has already read. */
   public static TextFile decode(Path realPath, byte[] stored) {
     Encoding encoding = Encoding.of(stored);
+    long fingerprint = Fingerprint.of(stored);
     if (encoding != Encoding.UTF8 && stored.length > MAX_UTF16_BYTES) {
-      return new TextFile(realPath, true, encoding, EMPTY, "it is over UTF-16's limit of 16 MiB");
+      return new TextFile(
+          realPath, true, encoding, EMPTY, "it is over UTF-16's limit of 16 MiB", fingerprint);
     }
     try {
-      return new TextFile(realPath, true, encoding, encoding.toUtf8(stored), null);
+      return new TextFile(realPath, true, encoding, encoding.toUtf8(stored), null, fingerprint);
     } catch (CharacterCodingException e) {
       return new TextFile(
-          realPath, true, Encoding.UTF8, EMPTY, "it starts as UTF-16 but is not valid UTF-16");
+          realPath,
+          true,
+          Encoding.UTF8,
+          EMPTY,
+          "it starts as UTF-16 but is not valid UTF-16",
+          fingerprint);
     }
   }
 
@@ -93,6 +109,11 @@ public final class TextFile {
     return whyNotLoaded == null
         ? diff
         : "[The old content is not shown: " + whyNotLoaded + ".]\n" + diff;
+  }
+
+  /** Of the stored bytes. A file that does not exist counts as empty. */
+  public long fingerprint() {
+    return fingerprint;
   }
 
   boolean holds(byte[] text) {

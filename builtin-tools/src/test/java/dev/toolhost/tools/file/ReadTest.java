@@ -158,4 +158,11 @@ class ReadTest extends OnWorkbench {
                 bench.call("DatabaseQuery", "database", "pipe", "query", "SELECT 1")))
         .allSatisfy(outcome -> assertThat(failure(outcome, FAILED)).contains("not a regular file"));
   }
+
+  @Test
+  void acceptsEveryParameterOfClaudeCode() throws Exception {
+    bench.put("a", "x\n");
+    assertThat(text(bench.call("Read", "file_path", "a", "pages", "", "allow_large", true)))
+        .isEqualTo("1\tx");
+  }
 }

@@ -116,4 +116,15 @@ class WriteTest extends OnWorkbench {
         .endsWith("-old\n+red");
     assertThat(bench.bytes("a")).isEqualTo("old\n");
   }
+
+  @Test
+  void doesNotReplaceANotebookWithItsCellView() throws Exception {
+    String notebook = "{\"cells\": [], \"nbformat\": 4}";
+    bench.put("n.ipynb", notebook);
+    String view = text(bench.call("Read", "file_path", "n.ipynb"));
+    assertThat(failure(bench.call("Write", "file_path", "n.ipynb", "content", view), FAILED))
+        .contains("NotebookEdit");
+    assertThat(bench.bytes("n.ipynb")).isEqualTo(notebook);
+    text(bench.call("Write", "file_path", "n.ipynb", "content", notebook + "\n"));
+  }
 }
