@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Content;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
@@ -22,11 +23,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that pass the pipeline: calling a tool, reading a resource and getting a prompt. */
 final class Calls {
+  /** Answers the last request of a call. The tool is null if none was found. */
+  private interface Reply {
+    void send(Incoming last, Outcome outcome, @Nullable Tool<?, ?> tool);
+  }
+
+  static final String READER = "ReadMcpResource";
+
   private final Workspace workspace;
   private final Executor threads;
   private final ParkedCalls parked;
@@ -37,11 +44,6 @@ final class Calls {
     this.threads = threads;
     this.parked = parked;
     this.lazy = lazy;
-  }
-
-  /** Whole, because the protocol has no way to mark a resource as cut. */
-  static ToolCall reading(String uri) {
-    return ToolCall.of("ReadMcpResource", Json.object().put("uri", uri)).withSpill(false);
   }
 
   void resume(Incoming repeat) throws RpcException {
@@ -57,10 +59,9 @@ final class Calls {
     if (lazy && (name.equals(CallTool.NAME) || name.equals(ToolSearch.NAME))) {
       return callLazily(request, served, name, arguments);
     }
-    AtomicReference<@Nullable Tool<?, ?>> found = new AtomicReference<>();
+
     ToolCall.Input input =
         tool -> {
-          found.set(tool);
           try {
             request.channel().verify(tool, arguments);
           } catch (RpcException e) {
@@ -74,12 +75,12 @@ final class Calls {
         served,
         null,
         ToolCall.of(name, input),
-        (last, outcome) -> {
+        (last, outcome, tool) -> {
           Outcome.Failure error = outcome.error();
           if (error != null && error.kind() == ErrorKind.UNKNOWN_TOOL) {
             last.fail(Refusals.error(error.kind(), error.message()));
           } else {
-            last.answer(Presentation.result(outcome, found.get(), last.terms()));
+            last.answer(Presentation.result(outcome, tool, last.terms()));
           }
         });
   }
@@ -87,8 +88,8 @@ final class Calls {
   /** A mistake here is a model's, so it comes back as a result that the model will see. */
   private CompletableFuture<?> callLazily(
       Incoming request, ServedCall served, String name, ObjectNode arguments) {
-    BiConsumer<Incoming, Outcome> reply =
-        (last, outcome) -> last.answer(Presentation.result(outcome, null, last.terms()));
+    Reply reply =
+        (last, outcome, tool) -> last.answer(Presentation.result(outcome, null, last.terms()));
     if (name.equals(ToolSearch.NAME)) {
       return start(
           request, served, new ToolSearch(workspace.host()), ToolCall.of(name, arguments), reply);
@@ -97,18 +98,21 @@ final class Calls {
       return start(request, served, null, CallTool.inner(arguments), reply);
     } catch (ToolException e) {
       return CompletableFuture.runAsync(
-          () -> reply.accept(request, Outcome.failed(name, e)), threads);
+          () -> reply.send(request, Outcome.failed(name, e), null), threads);
     }
   }
 
+  /** Never spills, because the protocol has no way to mark a resource as cut. */
   CompletableFuture<?> readResource(Incoming request) throws ToolException {
     String uri = Refusals.requireText(request.params(), "uri");
+    Session session = request.client().session();
+    ToolCall call = ToolCall.of(READER, reader -> locate(uri, session)).withSpill(false);
     return start(
         request,
         new ServedCall(request, parked),
         null,
-        reading(uri),
-        (last, outcome) -> {
+        call,
+        (last, outcome, tool) -> {
           Outcome.Failure error = outcome.error();
           if (error == null) {
             last.answer(contents(uri, outcome.result()));
@@ -116,6 +120,27 @@ final class Calls {
             last.fail(unreadable(uri, error, last.terms()));
           }
         });
+  }
+
+  /**
+   * A link counts only if no single source offers its URI, so no server can take over another's.
+   */
+  private JsonNode locate(String uri, Session session) throws InterruptedException {
+    ObjectNode input = Json.object().put("uri", uri);
+    String linkedBy = Links.of(session).serverOf(uri);
+    if (linkedBy == null) {
+      return input;
+    }
+    for (ResourceSource source : workspace.resourceSources()) {
+      try {
+        if (source.findResource(null, uri).isPresent()) {
+          return input;
+        }
+      } catch (ToolException undecided) {
+        // Several servers offer it, or one that might has failed. The link settles that.
+      }
+    }
+    return input.put("server", linkedBy);
   }
 
   /** A hook may have put text in the resource's place. */
@@ -154,7 +179,7 @@ final class Calls {
         new ServedCall(request, parked),
         prompt,
         ToolCall.of(prompt.name(), arguments).withSpill(false),
-        (last, outcome) -> {
+        (last, outcome, tool) -> {
           Outcome.Failure error = outcome.error();
           if (error != null) {
             last.fail(Refusals.error(error.kind(), error.message()));
@@ -177,8 +202,15 @@ final class Calls {
       ServedCall served,
       @Nullable Tool<?, ?> unlisted,
       ToolCall call,
-      BiConsumer<Incoming, Outcome> reply) {
-    ToolCall attended = call.withCaller(served).withApprover(new ElicitedApproval(served));
+      Reply reply) {
+    AtomicReference<@Nullable Tool<?, ?>> found = new AtomicReference<>();
+    ToolCall.Input input =
+        tool -> {
+          found.set(tool);
+          return call.input().forTool(tool);
+        };
+    ToolCall attended =
+        new ToolCall(call.tool(), input, served, new ElicitedApproval(served), null, call.spill());
     Session session = request.client().session();
     request.onCancel(served::cancel);
     RunningCall running =
@@ -191,7 +223,13 @@ final class Calls {
         .thenCompose(
             outcome ->
                 CompletableFuture.runAsync(
-                    () -> served.conclude(outcome, reply),
+                    () -> {
+                      Tool<?, ?> tool = found.get();
+                      if (tool != null) {
+                        Links.note(session, tool, outcome.result());
+                      }
+                      served.conclude(outcome, last -> reply.send(last, outcome, tool));
+                    },
                     Thread.currentThread().equals(starter) ? threads : Runnable::run));
   }
 }

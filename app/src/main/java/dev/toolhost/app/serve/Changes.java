@@ -10,6 +10,7 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.mcp.client.ServerListener;
 import dev.toolhost.runtime.Session;
+import dev.toolhost.runtime.call.ToolCall;
 import dev.toolhost.runtime.permission.Verdict;
 import java.util.HashSet;
 import java.util.Map;
@@ -91,7 +92,7 @@ final class Changes implements ServerListener {
     if (watch.isFull()) {
       throw Refusals.invalid("A client can watch at most " + Watch.MAX_RESOURCES + " resources.");
     }
-    Verdict verdict = session.explain(Calls.reading(uri));
+    Verdict verdict = session.explain(ToolCall.of(Calls.READER, Json.object().put("uri", uri)));
     if (verdict.permission() != Permission.ALLOW) {
       throw new ToolException(
           ErrorKind.DENIED, "Watching " + uri + " is not allowed. " + verdict.reason());

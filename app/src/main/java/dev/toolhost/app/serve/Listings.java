@@ -125,8 +125,7 @@ final class Listings {
       }
       case "ref/resource" -> {
         String template = Refusals.requireText(reference, "uri");
-        ResourceSource owner =
-            policy.hides("ReadMcpResource", null) ? null : ownerOf(template, policy);
+        ResourceSource owner = policy.hides(Calls.READER, null) ? null : ownerOf(template, policy);
         values = owner == null ? values : owner.completeResource(template, argument, prefix, known);
       }
       default -> throw Refusals.invalid("\"ref\" must have the type ref/prompt or ref/resource.");

@@ -53,7 +53,7 @@ final class Presentation {
         && !result.isError()
         && listed != null
         && promisesStructure(listed, terms)) {
-      result = withoutStructure(result);
+      result = SpilledStructure.replace(result, listed.metadata().path("outputSchema"));
     }
     ObjectNode json =
         ToolJson.toJson(terms.isModern() ? result : forLegacy(result, terms.revision()));
@@ -70,20 +70,6 @@ final class Presentation {
           .put("kind", error.kind().key());
     }
     return json;
-  }
-
-  /**
-   * Clients reject a success that lacks the structured content of its output schema. A shortened
-   * copy might fit the schema, but would pass for the whole.
-   */
-  private static ToolResult withoutStructure(ToolResult result) {
-    List<Content> content = new ArrayList<>(result.content());
-    content.add(
-        0,
-        Content.text(
-            "The call succeeded; do not repeat it. Its result is too large to return in structured form,"
-                + " and is flagged as an error for that reason alone."));
-    return result.withContent(content).asError();
   }
 
   /** What an older revision has no place for goes in a block that it has. */

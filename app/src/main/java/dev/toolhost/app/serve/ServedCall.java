@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -91,13 +90,13 @@ final class ServedCall implements Caller {
   }
 
   /** Hands the outcome to the open request, or keeps it for the repeat if the call is parked. */
-  void conclude(Outcome outcome, BiConsumer<Incoming, Outcome> reply) {
+  void conclude(Outcome outcome, Consumer<Incoming> reply) {
     RpcError error = outcome.ok() ? null : refusal;
     Consumer<Incoming> end =
         last -> {
           try {
             if (error == null) {
-              reply.accept(last, outcome);
+              reply.accept(last);
             } else {
               last.fail(error);
             }
