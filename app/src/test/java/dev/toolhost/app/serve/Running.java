@@ -1,0 +1,61 @@
+package dev.toolhost.app.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.toolhost.app.Commands;
+import dev.toolhost.app.Scratch;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import java.util.stream.Stream;
+
+/** A {@code serve} command on a thread of this JVM, with pipes for its streams. */
+final class Running implements AutoCloseable {
+  final OutputStream in;
+  final InputStream out;
+  final BufferedReader err;
+  private final Thread thread;
+
+  Running(Scratch scratch, String... flags) throws IOException {
+    Pipe input = Pipe.open();
+    Pipe output = Pipe.open();
+    Pipe errors = Pipe.open();
+    in = Channels.newOutputStream(input.sink());
+    out = Channels.newInputStream(output.source());
+    err = new BufferedReader(Channels.newReader(errors.source(), UTF_8));
+    String[] arguments = Stream.concat(Stream.of("serve"), Stream.of(flags)).toArray(String[]::new);
+    thread =
+        new Thread(
+            () -> {
+              try (OutputStream protocol = Channels.newOutputStream(output.sink());
+                  OutputStream notices = Channels.newOutputStream(errors.sink())) {
+                Commands.cli()
+                    .run(
+                        scratch.invocation(
+                            Channels.newInputStream(input.source()), protocol, notices, arguments));
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+    thread.start();
+  }
+
+  /** Waits until the server listens. */
+  URI url() throws IOException {
+    return URI.create(err.readLine().replaceFirst(".*(http:\\S+).*", "$1"));
+  }
+
+  @Override
+  public void close() throws IOException, InterruptedException {
+    thread.interrupt();
+    thread.join();
+    in.close();
+    out.close();
+    err.close();
+  }
+}
