@@ -336,4 +336,12 @@ class ToolHostTest {
     assertThat(outcome.text()).isEqualTo("[redacted]");
     assertThat(outcome.result().structured()).hasToString("{\"sent\":[\"key [redacted]\",1]}");
   }
+
+  @Test
+  void decodesJsonThatStartsWithAByteOrderMark() throws Exception {
+    Outcome outcome =
+        open(Permission.ALLOW, (input, context) -> input)
+            .call("Scripted", Json.object().put("tags", "\uFEFF[\"a\"]\r\n"));
+    assertThat(outcome.text()).isEqualTo("{\"tags\":[\"a\"]}");
+  }
 }

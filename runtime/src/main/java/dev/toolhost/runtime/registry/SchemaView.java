@@ -142,7 +142,8 @@ public final class SchemaView {
   /** The value that the text spells, if it is JSON of a type that the schema names. */
   public Optional<JsonNode> decode(String text) {
     try {
-      JsonNode value = Json.parse(text);
+      // The text may be a file's, as Windows saves it.
+      JsonNode value = Json.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
       return accepts(value) ? Optional.of(value) : Optional.empty();
     } catch (JsonProcessingException notJson) {
       return Optional.empty();
