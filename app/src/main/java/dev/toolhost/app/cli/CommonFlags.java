@@ -26,7 +26,7 @@ final class CommonFlags {
         .flag("--yes", "Short for --permission-mode bypassPermissions.")
         .repeatable("--add-dir", "DIR", "Count this folder as a working directory.")
         .option("--project", "DIR", "The project root. Default: found upward from here.")
-        .option("--session", "NAME", "The session whose todos are kept.")
+        .option("--session", "NAME", "Keep todos, and what was read, under this name.")
         .flag("--verbose", "Report timings, and the stack trace of an internal error.");
   }
 
