@@ -32,7 +32,11 @@ public final class DescribeCommand implements Subcommand {
       context.workspace().mcp().refresh();
     }
     Tool<?, ?> tool = context.host().tool(options.words().get(0));
-    context.printer().answer(DefinitionFormat.MCP.define(tool), () -> ToolText.describe(tool));
+    context
+        .printer()
+        .answer(
+            DefinitionFormat.MCP.define(tool),
+            () -> ToolText.describe(tool, context.printer().columns()));
     return 0;
   }
 }

@@ -98,8 +98,8 @@ public final class ResourcesCommand implements Subcommand {
     return List.of(
         item.path(addressKey).asText(),
         item.path("server").asText(),
-        item.path("mimeType").asText(),
-        Columns.summary(about));
+        Columns.summary(about)
+            + (item.has("mimeType") ? " (" + item.path("mimeType").asText() + ")" : ""));
   }
 
   /** Where the servers that could answer wait for trust, offers it or else fails. */

@@ -42,6 +42,9 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
 
   /** How to open this process's terminal. */
   public static TerminalBuilder systemTerminal() {
+    // Otherwise JLine sends box-drawing characters in a legacy set, where they are copied as
+    // letters.
+    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
     return TerminalBuilder.builder()
         .system(true)
         .encoding(UTF_8)

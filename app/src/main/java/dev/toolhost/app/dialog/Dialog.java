@@ -103,8 +103,7 @@ public final class Dialog implements Caller, Approver {
     Session session = context.session();
     LiveView live = null;
     if (invocation.terminals().err() && !Palette.isDumb(invocation.environment())) {
-      live =
-          new LiveView(invocation.err(), palette, call.tool(), footer == null ? List::of : footer);
+      live = new LiveView(invocation.err(), palette, footer == null ? List::of : footer);
       live.start();
     }
     view = live;

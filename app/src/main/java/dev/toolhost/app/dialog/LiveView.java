@@ -30,7 +30,7 @@ final class LiveView implements AutoCloseable {
 
   private final OutputStream terminal;
   private final Palette palette;
-  private final String title;
+
   private final Supplier<List<String>> footer;
   private final StringBuilder tail = new StringBuilder();
   private long startedNanos = System.nanoTime();
@@ -42,10 +42,10 @@ final class LiveView implements AutoCloseable {
   private boolean closed;
 
   /** The footer's lines, which must be safe to show, go below the rest. */
-  LiveView(OutputStream terminal, Palette palette, String title, Supplier<List<String>> footer) {
+  LiveView(OutputStream terminal, Palette palette, Supplier<List<String>> footer) {
     this.terminal = terminal;
     this.palette = palette;
-    this.title = ControlCharacters.oneLine(title);
+
     this.footer = footer;
   }
 
@@ -122,7 +122,7 @@ final class LiveView implements AutoCloseable {
             + Elapsed.of(Duration.ofMillis(millis))
             + "  "
             + progress
-            + palette.dim(title + " · Ctrl-C cancels"));
+            + palette.dim("Ctrl-C cancels"));
     lines.addAll(footer.get());
     // With wrapping off, a line is one row at any width. The cursor rests on an empty row above
     // the view, where a warning or an echoed key does no harm.

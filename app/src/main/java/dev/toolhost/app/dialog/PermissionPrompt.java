@@ -41,12 +41,12 @@ record PermissionPrompt(Keyboard keyboard, Palette palette) {
     card.option('y', "yes, once");
     List<String> rules = request.verdict().suggestedRules();
     if (!rules.isEmpty()) {
+      card.option('s', "this session: like always, but not saved");
       card.option(
-          's',
-          "yes, and allow "
-              + (rules.size() == 1 ? "the rule" : "the rules")
-              + " below for this session");
-      card.option('a', "always: save " + String.join(" and ", rules));
+          'a',
+          "always: save the "
+              + (rules.size() == 1 ? "rule " : "rules ")
+              + String.join(" and ", rules));
     }
     char key =
         card.option('n', "no")

@@ -2,9 +2,13 @@ package dev.toolhost.app.render;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Lines up rows of cells by their width on screen. */
 public final class Columns {
+  private static final int NARROWEST_WRAP = 30;
+  private static final int CRAMPED_INDENT = 8;
+
   private Columns() {}
 
   public static String align(List<List<String>> rows) {
@@ -45,6 +49,36 @@ public final class Columns {
       table
           .append(Width.cut(lines.get(i), Math.max(columns, Width.of(rows.get(i).get(0)) + 2)))
           .append('\n');
+    }
+    return table.toString();
+  }
+
+  /**
+   * Like {@link #align}, wrapping each row's last cell under itself, or below where it is cramped.
+   */
+  static String wrap(List<List<String>> rows, int columns) {
+    List<String> starts =
+        align(
+                rows.stream()
+                    .map(
+                        row ->
+                            Stream.concat(row.stream().limit(row.size() - 1), Stream.of("|"))
+                                .map(ControlCharacters::oneLine)
+                                .toList())
+                    .toList())
+            .lines()
+            .toList();
+    StringBuilder table = new StringBuilder();
+    for (int i = 0; i < rows.size(); i++) {
+      String start = starts.get(i).substring(0, starts.get(i).length() - 1);
+      String last = rows.get(i).get(rows.get(i).size() - 1);
+      boolean cramped = columns - Width.of(start) < Math.min(Width.of(last), NARROWEST_WRAP);
+      int indent = cramped ? CRAMPED_INDENT : Width.of(start);
+      String margin = "\n" + " ".repeat(indent);
+      String row =
+          (cramped ? start.stripTrailing() + margin : start)
+              + String.join(margin, Width.wrap(last, columns - indent));
+      table.append(row.stripTrailing()).append('\n');
     }
     return table.toString();
   }

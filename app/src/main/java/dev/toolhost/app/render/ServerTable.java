@@ -54,9 +54,13 @@ public record ServerTable(Settings settings, List<ServerStatus> servers) {
                       + (server.get("tools").asInt() == 1 ? " tool" : " tools")
                   : "",
               (server.path("transport").asText() + " " + server.path("revision").asText()).strip(),
-              server.path("source").asText()));
+              server.path("source").asText().replace(settings.projectRoot() + "/", "")));
       if (server.has("problem") && !server.path("state").asText().equals("disabled")) {
-        problems.append('\n').append(name).append(": ").append(server.get("problem").asText());
+        String problem = server.get("problem").asText();
+        problems
+            .append('\n')
+            .append(problem.contains('"' + name + '"') ? "" : name + ": ")
+            .append(problem.replace("\n", "\n  "));
       }
     }
     return Columns.align(rows) + problems;

@@ -11,7 +11,7 @@ import java.util.Locale;
 public final class ToolText {
   private ToolText() {}
 
-  public static String describe(Tool<?, ?> tool) {
+  public static String describe(Tool<?, ?> tool, int columns) {
     StringBuilder text = new StringBuilder(tool.name());
     List<String> hints = new ArrayList<>();
     for (Hint hint : Hint.values()) {
@@ -20,10 +20,15 @@ public final class ToolText {
       }
     }
     text.append(hints.isEmpty() ? "" : "  (" + String.join(", ", hints) + ")");
-    text.append("\n\n").append(tool.description().strip()).append("\n\n");
+    text.append("\n\n");
+    for (String line : tool.description().strip().lines().toList()) {
+      text.append(String.join("\n", Width.wrap(line, columns))).append('\n');
+    }
+    text.append('\n');
     List<List<String>> rows = new ArrayList<>();
     addParameters(SchemaView.of(tool.parameters()), 1, rows);
-    return text.append(rows.isEmpty() ? "No parameters." : "Parameters:\n" + Columns.align(rows))
+    return text.append(
+            rows.isEmpty() ? "No parameters." : "Parameters:\n" + Columns.wrap(rows, columns))
         .toString();
   }
 

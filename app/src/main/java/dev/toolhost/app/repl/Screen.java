@@ -1,0 +1,210 @@
+package dev.toolhost.app.repl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.toolhost.api.Json;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.app.cli.CommandContext;
+import dev.toolhost.app.console.Invocation;
+import dev.toolhost.app.console.Keyboard;
+import dev.toolhost.app.console.TerminalKeyboard;
+import dev.toolhost.app.render.ControlCharacters;
+import dev.toolhost.app.render.Envelope;
+import dev.toolhost.app.render.OutputFormat;
+import dev.toolhost.app.render.Palette;
+import dev.toolhost.app.render.RichText;
+import dev.toolhost.app.render.Width;
+import dev.toolhost.runtime.call.Outcome;
+import dev.toolhost.tools.todo.Todo;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jline.builtins.Less;
+import org.jline.builtins.Source;
+import org.jline.terminal.Terminal;
+
+/**
+ * The REPL's terminal: results, paged when they are long, and notices, held until there is room.
+ */
+final class Screen implements Surface {
+  private static final int LINES_KEPT_AFTER_PAGING = 10;
+
+  private final CommandContext context;
+  private final Terminal terminal;
+  private final Keyboard keyboard;
+  private final Palette palette;
+  private final Queue<String> notices = new ConcurrentLinkedQueue<>();
+  private volatile List<Todo> todos = List.of();
+
+  Screen(CommandContext context, Terminal terminal) {
+    this.context = context;
+    this.terminal = terminal;
+    this.keyboard = new TerminalKeyboard(terminal);
+    this.palette = Palette.of(context.invocation().environment(), true);
+  }
+
+  Palette palette() {
+    return palette;
+  }
+
+  Keyboard keyboard() {
+    return keyboard;
+  }
+
+  boolean isDumb() {
+    return Palette.isDumb(context.invocation().environment());
+  }
+
+  /** From any thread. */
+  void notice(String message) {
+    announce(palette.yellow("! ") + ControlCharacters.show(inReplTerms(message)));
+  }
+
+  /** Like {@link #notice}, for a line that is already safe to show. */
+  void announce(String line) {
+    notices.add(line);
+  }
+
+  /** Forgets a waiting notice that has been said another way. */
+  void dropNotice(String ending) {
+    notices.removeIf(notice -> notice.endsWith(inReplTerms(ending)));
+  }
+
+  String takeNotices() {
+    StringBuilder lines = new StringBuilder();
+    for (String line = notices.poll(); line != null; line = notices.poll()) {
+      lines.append(line).append('\n');
+    }
+    return lines.toString();
+  }
+
+  /** True if that changes what is shown. */
+  boolean showTodos(List<Todo> current) {
+    boolean changed = !current.equals(todos);
+    todos = current;
+    return changed;
+  }
+
+  @Override
+  public List<String> footer() {
+    return new TodoPanel(todos, palette).lines(keyboard.size());
+  }
+
+  @Override
+  public Invocation invocation(List<String> arguments, Path directory) {
+    Map<String, String> environment = new HashMap<>(context.invocation().environment());
+    environment.put("COLUMNS", Integer.toString(keyboard.size().columns()));
+    OutputStream paged =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void flush() {
+            page(toString(UTF_8), "");
+            reset();
+          }
+        };
+    return new Invocation(
+        arguments,
+        directory,
+        environment,
+        Surface.noInput(),
+        paged,
+        terminal.output(),
+        new Invocation.Terminals(true, true, true),
+        keyboard);
+  }
+
+  @Override
+  public void report(Outcome outcome) throws ToolException {
+    // A cancel has done its work, and must not close the pager.
+    boolean cancelled = Thread.interrupted();
+    print(takeNotices());
+    String text =
+        context.printer().format() == OutputFormat.TEXT
+            ? new RichText(context.resultText(), palette, keyboard.size().columns()).of(outcome)
+            : ControlCharacters.show(Json.pretty(Envelope.of(outcome)));
+    if (cancelled) {
+      print(text);
+    } else {
+      page(text, " /last shows them.");
+    }
+    Outcome.Failure error = outcome.error();
+    String label = " " + ControlCharacters.oneLine(outcome.tool());
+    if (error == null) {
+      print(
+          palette.green("✓")
+              + palette.dim(
+                  label
+                      + (outcome.result().spill() == null
+                          ? ""
+                          : " · /last shows the whole result")));
+    } else if (outcome.result().isError()) {
+      print(palette.red("✗" + label + " failed"));
+    } else {
+      fail(new ToolException(error.kind(), error.message()));
+    }
+  }
+
+  @Override
+  public void fail(ToolException failure) {
+    print(
+        palette.red("✗ ")
+            + ControlCharacters.show(inReplTerms(failure.getMessage())).replace("\n", "\n  "));
+  }
+
+  /** Text that is safe to show, ending in a newline. Empty text prints nothing. */
+  void print(String text) {
+    if (!text.isEmpty()) {
+      terminal.writer().print(text.endsWith("\n") ? text : text + "\n");
+      terminal.flush();
+    }
+  }
+
+  private void page(String text, String advice) {
+    Keyboard.Size size = keyboard.size();
+    List<String> lines = text.lines().toList();
+    long rows = lines.stream().limit(size.rows()).mapToLong(line -> rowsOf(line, size)).sum();
+    if (isDumb() || rows < size.rows() - 1) {
+      print(text);
+      return;
+    }
+    try {
+      Less pager = new Less(terminal, Path.of(""));
+      pager.run(
+          new Source.InputStreamSource(
+              new ByteArrayInputStream(text.getBytes(UTF_8)),
+              true,
+              "q closes · Space pages · / searches"));
+    } catch (IOException | InterruptedException closed) {
+      // Ctrl-C closes the pager, like q.
+    }
+    // The pager leaves nothing behind, so the start stays as a reminder.
+    int kept = 0;
+    for (long used = 0; kept < lines.size(); kept++) {
+      used += rowsOf(lines.get(kept), size);
+      if (used > LINES_KEPT_AFTER_PAGING) {
+        break;
+      }
+      print(lines.get(kept) + "\n");
+    }
+    print(
+        kept == lines.size()
+            ? ""
+            : palette.dim("… " + Banner.count(lines.size() - kept, "more line") + "." + advice));
+  }
+
+  private static long rowsOf(String line, Keyboard.Size size) {
+    return 1L + Math.max(0, Width.of(line.replaceAll("\033\\[\\d*m", "")) - 1) / size.columns();
+  }
+
+  /** Advice names a subcommand, which here is a slash command. */
+  static String inReplTerms(String message) {
+    return message.replaceAll(": toolhost (?=(tools|trust|mcp|prompts|resources)\\b)", ": /");
+  }
+}
