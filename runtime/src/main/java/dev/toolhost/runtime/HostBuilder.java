@@ -4,6 +4,7 @@ import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolSource;
 import dev.toolhost.runtime.extension.ResourceKind;
+import dev.toolhost.runtime.registry.InputBinder;
 import dev.toolhost.runtime.settings.SettingsRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ public final class HostBuilder {
   private final List<Path> addDirs = new ArrayList<>();
   private Map<String, String> environment = System.getenv();
   private Consumer<String> notices = notice -> System.err.println("toolhost: " + notice);
+  private InputBinder binder = new InputBinder();
   private @Nullable Path directory;
   private @Nullable Path project;
   private @Nullable Path home;
@@ -110,8 +112,14 @@ public final class HostBuilder {
     return this;
   }
 
+  /** Shares compiled schemas with other hosts that are given the same tool objects. */
+  public HostBuilder binder(InputBinder shared) {
+    binder = shared;
+    return this;
+  }
+
   public ToolHost build() throws ToolException {
-    return new ToolHost(request(), tools, sources, resourceKinds, notices);
+    return new ToolHost(request(), tools, sources, resourceKinds, binder, notices);
   }
 
   /** Where the host would look for its settings. */

@@ -51,6 +51,7 @@ public final class ToolHost implements AutoCloseable {
       List<Tool<?, ?>> tools,
       List<ToolSource> sources,
       List<ResourceKind> resourceKinds,
+      InputBinder binder,
       Consumer<String> notices)
       throws ToolException {
     LiveConfiguration configuration = new LiveConfiguration(request, processes, notices);
@@ -69,7 +70,7 @@ public final class ToolHost implements AutoCloseable {
         new Services(
             configuration,
             new Registry(tools, allSources),
-            new InputBinder(),
+            binder,
             new SafeFiles(request.home()),
             Executors.newCachedThreadPool(daemons),
             timer,

@@ -28,9 +28,7 @@ class CommandToolTest extends OnHost {
     define("parameters: {text: string}\ncommand: [printf, '<%s>', '{{text}}']");
     for (String text :
         List.of("a b", "$(touch made); `x` | * > y", "{{text}}", "${TOOL_DIR}", "雪\n'\"", "")) {
-      if (text.startsWith("雪") && !"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
-        continue;
-      }
+
       assertThat(session.call("t", Json.object().put("text", text)).text())
           .isEqualTo("<" + text + ">");
     }
