@@ -16,6 +16,7 @@ import dev.toolhost.app.daemon.AutoStart;
 import dev.toolhost.app.daemon.DaemonCommand;
 import dev.toolhost.app.doctor.DoctorCommand;
 import dev.toolhost.app.manual.CompletionCommand;
+import dev.toolhost.app.repl.ReplCommand;
 import dev.toolhost.app.serve.ServeCommand;
 import java.util.List;
 
@@ -41,6 +42,6 @@ public final class Commands {
             new LogCommand(),
             new DoctorCommand(),
             new CompletionCommand()),
-        new ToolsCommand());
+        new ReplCommand());
   }
 }
