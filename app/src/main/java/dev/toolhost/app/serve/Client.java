@@ -32,6 +32,7 @@ final class Client {
   private final Watch watch = new Watch();
   private volatile Terms terms = Terms.UNSTATED;
   private volatile boolean deaf;
+  private volatile boolean closed;
   private int unfinished;
 
   /**
@@ -79,19 +80,23 @@ final class Client {
 
   /** A request's ending has been handed to its channel. */
   synchronized void finished() {
-    if (--unfinished == 0) {
-      notifyAll();
-    }
+    unfinished--;
+    notifyAll();
   }
 
   synchronized List<Incoming> openRequests() {
     return List.copyOf(open.values());
   }
 
-  synchronized void awaitAnswers(Duration limit) throws InterruptedException {
-    long deadline = System.nanoTime() + limit.toNanos();
+  /** Returns when every request has ended, or none has for this long. */
+  synchronized void awaitAnswers(Duration silence) throws InterruptedException {
+    long deadline = System.nanoTime() + silence.toNanos();
     while (unfinished > 0 && deadline - System.nanoTime() > 0) {
+      int before = unfinished;
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      if (unfinished < before) {
+        deadline = System.nanoTime() + silence.toNanos();
+      }
     }
   }
 
@@ -154,6 +159,17 @@ final class Client {
     if (pending != null) {
       pending.complete(reply);
     }
+  }
+
+  /** Cancels the calls that are running, and ends what the session owns. */
+  void close() {
+    closed = true;
+    session.close();
+  }
+
+  /** Whether it is too late for a request that was waiting its turn. */
+  boolean isClosed() {
+    return closed;
   }
 
   /** The client will say no more, so no question can be answered. */

@@ -1,6 +1,7 @@
 package dev.toolhost.app.serve;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.workspace.Workspace;
@@ -189,6 +190,9 @@ final class Dispatcher {
   private void run(Incoming request, Work work) {
     CompletableFuture<?> ended = DONE;
     try {
+      if (request.client().isClosed()) {
+        throw new ToolException(ErrorKind.CANCELLED, "The session ended before this request ran.");
+      }
       ended = request.hasEnded() ? DONE : work.start(request);
     } catch (ToolException
         | InterruptedException

@@ -1,6 +1,7 @@
 package dev.toolhost.app.serve;
 
 import dev.toolhost.api.ToolException;
+import dev.toolhost.mcp.protocol.Fingerprint;
 import dev.toolhost.mcp.protocol.McpHeaders;
 import java.time.Duration;
 import java.util.Comparator;
@@ -73,7 +74,7 @@ final class HttpSessions {
 
   /** Modern clients have no id. The name that they give is all there is to tell them apart. */
   synchronized Held sharedBy(String clientName) throws HttpRefusal, ToolException {
-    String id = "named " + clientName;
+    String id = Fingerprint.of(clientName);
     Held found = sessions.get(id);
     return hold(found == null ? add(id, true) : found);
   }
@@ -126,6 +127,6 @@ final class HttpSessions {
       stream.finish(null);
     }
     dispatcher.hangUp(session.client);
-    session.client.session().close();
+    session.client.close();
   }
 }

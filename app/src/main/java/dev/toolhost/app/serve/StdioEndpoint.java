@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves one client, a message a line. */
 final class StdioEndpoint implements Channel {
-  /** How long calls may run on after the input ends, so that a piped request gets its answer. */
+  /** How long to wait for each further answer once the input has ended, as it does with a pipe. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
   private final Dispatcher dispatcher;
@@ -37,7 +37,7 @@ final class StdioEndpoint implements Channel {
     dispatcher.runUntil(ended, () -> {});
     dispatcher.hangUp(client);
     client.awaitAnswers(broken ? Duration.ZERO : GRACE);
-    client.session().close();
+    client.close();
     client.awaitAnswers(Duration.ofSeconds(1));
   }
 

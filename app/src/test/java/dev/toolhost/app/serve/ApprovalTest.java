@@ -95,6 +95,17 @@ class ApprovalTest {
   }
 
   @Test
+  void aQuestionEndsWhenItsClientHangsUp() throws Exception {
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, ASKABLE)) {
+      int id = peer.send("tools/call", write("x"));
+      peer.heard("elicitation/create");
+      peer.endInput();
+      assertThat(text(peer.reply(id))).contains("needs approval");
+      assertThat(file).doesNotExist();
+    }
+  }
+
+  @Test
   void abandonedQuestionsMakeWayForNewCalls() throws Exception {
     try (Peer peer = new Peer(scratch, Peer.Era.MODERN, ASKABLE)) {
       List<String> states = new ArrayList<>();

@@ -130,6 +130,10 @@ final class Peer implements AutoCloseable {
     }
   }
 
+  void endInput() throws IOException {
+    server.in.close();
+  }
+
   /** What has been read so far that nothing waited for. */
   List<JsonNode> unclaimed() {
     return unclaimed;

@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
@@ -23,16 +26,22 @@ final class Running implements AutoCloseable {
 
   Running(Scratch scratch, String... flags) throws IOException {
     Pipe input = Pipe.open();
-    Pipe output = Pipe.open();
+    // Not a Pipe, which unlike real standard output closes if a cancelled call is writing to it.
+    Socket output;
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      output = new Socket(listener.getInetAddress(), listener.getLocalPort());
+      output.setTcpNoDelay(true);
+      out = listener.accept().getInputStream();
+    }
     Pipe errors = Pipe.open();
     in = Channels.newOutputStream(input.sink());
-    out = Channels.newInputStream(output.source());
+
     err = new BufferedReader(Channels.newReader(errors.source(), UTF_8));
     String[] arguments = Stream.concat(Stream.of("serve"), Stream.of(flags)).toArray(String[]::new);
     thread =
         new Thread(
             () -> {
-              try (OutputStream protocol = Channels.newOutputStream(output.sink());
+              try (OutputStream protocol = output.getOutputStream();
                   OutputStream notices = Channels.newOutputStream(errors.sink())) {
                 Commands.cli()
                     .run(

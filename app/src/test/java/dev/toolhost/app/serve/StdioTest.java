@@ -189,14 +189,24 @@ class StdioTest {
   }
 
   @Test
-  void aProjectThatListsToolhostDoesNotLoop() throws Exception {
-    List<String> command = scratch.process("serve").command();
-    ObjectNode settings = Json.object();
-    ObjectNode entry =
-        settings.putObject("mcpServers").putObject("self").put("command", command.get(0));
-    command.subList(1, command.size()).forEach(entry.putArray("args")::add);
-    scratch.write(".mcp.json", Json.text(settings));
+  void aToolhostWithOtherSettingsIsAnOrdinaryServer() throws Exception {
+    Path other = Files.createDirectories(scratch.project().resolveSibling("other"));
+    listToolhostAs("other", "--project", other.toString());
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}")) {
+      assertThat(peer.toolNames()).contains("mcp__other__Read");
+    }
+  }
+
+  private void listToolhostAs(String name, String... flags) throws IOException {
+    List<String> command = new ArrayList<>(scratch.process("serve").command());
+    command.addAll(List.of(flags));
+    scratch.write(".mcp.json", Json.text(Upstream.entry(name, command)));
     scratch.run("trust");
+  }
+
+  @Test
+  void aProjectThatListsToolhostDoesNotLoop() throws Exception {
+    listToolhostAs("self");
     try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}")) {
       String list = Json.text(peer.request("tools/list", Json.object()));
       assertThat(list).contains("\"Read\"", "toolhost itself").doesNotContain("mcp__self");

@@ -41,12 +41,17 @@ public final class Upstream {
 
   /** Settings in which this is the server "up". */
   static String settings(String permissions) {
-    List<String> command = Scratch.javaCommand(Upstream.class);
-    ObjectNode settings = Json.object().set("permissions", Peer.json(permissions));
+    return Json.text(
+        entry("up", Scratch.javaCommand(Upstream.class))
+            .set("permissions", Peer.json(permissions)));
+  }
+
+  static ObjectNode entry(String name, List<String> command) {
+    ObjectNode settings = Json.object();
     ObjectNode entry =
-        settings.putObject("mcpServers").putObject("up").put("command", command.get(0));
+        settings.putObject("mcpServers").putObject(name).put("command", command.get(0));
     command.subList(1, command.size()).forEach(entry.putArray("args")::add);
-    return Json.text(settings);
+    return settings;
   }
 
   public static void main(String[] arguments) throws IOException {
