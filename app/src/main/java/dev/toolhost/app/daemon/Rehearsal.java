@@ -2,7 +2,6 @@ package dev.toolhost.app.daemon;
 
 import dev.toolhost.app.cli.Cli;
 import dev.toolhost.app.console.Invocation;
-import dev.toolhost.app.daemon.client.Address;
 import dev.toolhost.app.daemon.client.Client;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +13,7 @@ import java.util.function.Function;
 /** Runs a daemon and its client in this process, so that the start-up archive holds both. */
 public final class Rehearsal {
   private static final int POLL_MILLIS = 10;
+  private static final int MOST_TRIES = 1000;
 
   private Rehearsal() {}
 
@@ -33,10 +33,10 @@ public final class Rehearsal {
     Thread daemon = new Thread(() -> cli.run(typed.apply("daemon start --foreground")));
     daemon.start();
     Invocation call = typed.apply("run --tool Glob pattern=*");
-    while (daemon.isAlive() && Address.nearest(call) == null) {
+    int tries = MOST_TRIES;
+    while (daemon.isAlive() && new Client(call).offer().isEmpty() && --tries > 0) {
       daemon.join(POLL_MILLIS);
     }
-    new Client(call).offer();
     daemon.interrupt();
     daemon.join();
   }

@@ -46,9 +46,13 @@ public final class Client {
     if (address == null) {
       return OptionalInt.empty();
     }
-    try (Wire wire = address.connect()) {
-      wire.send(Offer.encode(invocation), PATIENCE_MILLIS);
-      return converse(wire);
+    try {
+      SocketWarmup.start();
+      Message offer = Offer.encode(invocation);
+      try (Wire wire = address.connect()) {
+        wire.send(offer, PATIENCE_MILLIS);
+        return converse(wire);
+      }
     } catch (IOException e) {
       if (committed) {
         throw e;
