@@ -3,6 +3,7 @@ package dev.toolhost.app.workspace;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.extension.ResourceKinds;
 import dev.toolhost.mcp.client.ListMcpResources;
 import dev.toolhost.mcp.client.McpServers;
 import dev.toolhost.mcp.client.ReadMcpResource;
@@ -12,6 +13,7 @@ import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.file.SafeFiles;
 import dev.toolhost.tools.BuiltinTools;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ public final class Workspace implements AutoCloseable {
             .tools(BuiltinTools.all())
             .tool(new ListMcpResources(this::resourceSources))
             .tool(new ReadMcpResource(this::resourceSources))
+            .resourceKinds(ResourceKinds.all())
             .source(mcp)
             .build();
     ProcessStarter processes = shared == null ? host.processes() : shared.processes();
@@ -65,11 +68,18 @@ public final class Workspace implements AutoCloseable {
   }
 
   public List<ResourceSource> resourceSources() {
-    return mcp.hasServers() ? List.of(mcp) : List.of();
+    List<ResourceSource> sources = new ArrayList<>();
+    if (host.extensions().hasResources()) {
+      sources.add(host.extensions().resources());
+    }
+    if (mcp.hasServers()) {
+      sources.add(mcp);
+    }
+    return sources;
   }
 
   public Prompts prompts() {
-    return new Prompts(List.of(mcp), host.configuration());
+    return new Prompts(List.of(host.extensions().prompts(), mcp), host.configuration());
   }
 
   @Override
