@@ -124,11 +124,7 @@ final class Arguments {
     }
     String parameter = requireParameter(pieces.get(0).tag());
     used.add(parameter);
-    boolean takesDash =
-        optionsEnded
-            || !text.isEmpty()
-            || dashAllowed.contains(parameter)
-            || !schema.property(parameter).choices().isEmpty();
+    boolean takesDash = optionsEnded || !text.isEmpty() || dashAllowed.contains(parameter);
     return new Word(text, parameter, takesDash);
   }
 
@@ -205,11 +201,17 @@ final class Arguments {
         || (condition.isBoolean() ? condition.asBoolean() : !isAbsent(condition));
   }
 
+  /** Whether the tool's author named this very value in an enum. */
+  private boolean isListed(JsonNode value, String parameter) {
+    SchemaView property = schema.property(parameter);
+    return property.choices().contains(value) || property.items().choices().contains(value);
+  }
+
   private static boolean isAbsent(JsonNode value) {
     return value.isMissingNode() || value.isNull() || (value.isArray() && value.isEmpty());
   }
 
-  private static String spell(JsonNode value, Word word) throws ToolException {
+  private String spell(JsonNode value, Word word) throws ToolException {
     if (value.isNumber()) {
       BigDecimal number = value.decimalValue();
       return Math.abs((long) number.scale()) > MOST_PLAIN_ZEROS
@@ -222,7 +224,9 @@ final class Arguments {
           word.parameter()
               + " holds a NUL or half of a surrogate pair, which an argument cannot carry.");
     }
-    if (text.startsWith("-") && !word.takesDash()) {
+    if (text.startsWith("-")
+        && !word.takesDash()
+        && !isListed(value, String.valueOf(word.parameter()))) {
       throw ToolException.invalidInput(
           word.parameter()
               + " starts with a dash, so the program would take it for an option. For a file, write ./"

@@ -90,18 +90,15 @@ public record Declaration(Path file, ObjectNode json) {
   }
 
   boolean flag(String key) throws ToolException {
-    if (has(key) && !json.path(key).isBoolean()) {
-      throw fault(key + " must be true or false.");
-    }
-    return json.path(key).asBoolean();
+    return choice(key, "false", "true").equals("true");
   }
 
   public int positive(String key, int fallback) throws ToolException {
-    JsonNode value = json.path(key);
-    if (has(key) && !(value.isIntegralNumber() && value.canConvertToInt() && value.asInt() > 0)) {
-      throw fault(key + " must be a whole number above 0, in digits only.");
+    String digits = text(key);
+    if (digits != null && !digits.matches("[1-9][0-9]{0,8}")) {
+      throw fault(key + " must be a whole number from 1 to 999999999, in digits only.");
     }
-    return value.asInt(fallback);
+    return digits == null ? fallback : Integer.parseInt(digits);
   }
 
   /** One of the words, in any case; the first if the key is absent. */

@@ -6,6 +6,10 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.call.LiveConfiguration;
 import dev.toolhost.runtime.settings.Documents;
 import dev.toolhost.runtime.settings.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +19,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The YAML extensions of one kind, read on first use and again after any change. */
@@ -29,6 +35,8 @@ final class Shelf<T> {
   private record Slot<T>(String key, Path file, @Nullable T item, String problem) {}
 
   private record Loaded<T>(Settings settings, Map<String, Slot<T>> slots, Listing<T> listing) {}
+
+  private static final int KEY_SEARCH_BYTES = 1 << 16;
 
   private final LiveConfiguration configuration;
   private final String kind;
@@ -94,6 +102,19 @@ final class Shelf<T> {
     try {
       return key(file, Documents.read(file));
     } catch (ToolException reportedOnceTrusted) {
+      return keyOfUnparsed(file);
+    }
+  }
+
+  /** Whoever asks for a file with a syntax error should hear of it, and not get another's item. */
+  private String keyOfUnparsed(Path file) {
+    try (InputStream in =
+        Files.isRegularFile(file) ? Files.newInputStream(file) : InputStream.nullInputStream()) {
+      String start = new String(in.readNBytes(KEY_SEARCH_BYTES), StandardCharsets.UTF_8);
+      Matcher line =
+          Pattern.compile("(?m)^\\uFEFF?" + keyName + ":\\h*[\"']?([^\\s\"']+)").matcher(start);
+      return line.find() ? line.group(1) : Declaration.stem(file);
+    } catch (IOException unreadable) {
       return Declaration.stem(file);
     }
   }
@@ -146,7 +167,7 @@ final class Shelf<T> {
     try {
       document = Documents.read(file);
     } catch (ToolException e) {
-      return new Slot<>(Declaration.stem(file), file, null, e.getMessage());
+      return new Slot<>(keyOfUnparsed(file), file, null, e.getMessage());
     }
     String key = key(file, document);
     try {

@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.extension;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.ErrorKind;
@@ -61,6 +62,32 @@ class CommandToolTest extends OnHost {
   }
 
   @Test
+  void aDashPassesOnlyAsOneOfAnEnumsOwnValues() throws Exception {
+    define(
+        "parameters: {v: {anyOf: [{enum: [-l]}, {type: string}]}}\ncommand: [printf, '<%s>', '{{v}}']");
+    assertThat(call("t", "{'v':'-l'}").text()).isEqualTo("<-l>");
+    assertFails(call("t", "{'v':'-x'}"), ErrorKind.INVALID_INPUT, "dash");
+  }
+
+  @Test
+  void aFileWithASyntaxErrorStillAnswersToItsName() throws Exception {
+    define("command: [echo, user]");
+    write(project.resolve(".toolhost/tools/other.yaml"), "\uFEFFname: 't'\r\ncommand: [echo");
+    trust();
+    assertFails(call("t", "{}"), ErrorKind.SETTINGS, "other.yaml, line 2");
+  }
+
+  @Test
+  void theSandboxConfinesTheProgram() throws Exception {
+    write(home.resolve("settings.json"), "{\"sandbox\": {\"enabled\": true}}");
+    define("command: [touch, inside, '" + home + "/outside']");
+    String text = call("t", "{}").text();
+    assumeFalse(text.contains("bubblewrap"), text);
+    assertThat(project.resolve("inside")).exists();
+    assertThat(home.resolve("outside")).doesNotExist();
+  }
+
+  @Test
   void listsDefaultsGroupsAndFlagsFillTheCommand() throws Exception {
     define(
         """
@@ -112,7 +139,7 @@ class CommandToolTest extends OnHost {
   void timeoutAndSizeLimitApply() throws Exception {
     define("command: [sleep, 600]\ntimeout: 50ms");
     assertFails(call("t", "{}"), ErrorKind.TIMEOUT, "after 50 ms");
-    define("command: [seq, 100000]\nmaxResultSizeChars: 1000");
+    define("command: [seq, 100000]\nmaxResultSizeChars: '1000'");
     Outcome outcome = call("t", "{}");
     assertThat(outcome.text()).hasSizeLessThanOrEqualTo(1000);
     assertThat(Files.readAllLines(outcome.result().spill().path())).hasSize(100_000);
