@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.runtime.call.Failures;
 import dev.toolhost.runtime.call.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +38,7 @@ final class Batch {
 
   private final Shape shape;
   private final Scheduler scheduler;
+  private final boolean toTerminal;
 
   /** An empty item marks the end of the input. */
   private final BlockingQueue<Optional<Line>> waiting = new ArrayBlockingQueue<>(MAX_WAITING_LINES);
@@ -44,7 +47,8 @@ final class Batch {
   private volatile @Nullable ToolException readFailure;
   private int firstFailure;
 
-  Batch(Shape shape, Scheduler scheduler) {
+  Batch(Shape shape, Scheduler scheduler, boolean toTerminal) {
+    this.toTerminal = toTerminal;
     this.shape = shape;
     this.scheduler = scheduler;
   }
@@ -106,7 +110,11 @@ final class Batch {
       firstFailure = firstFailure == 0 ? outcome.exitCode() : firstFailure;
       answers.add(shape.answer(call.request(), outcome));
     }
-    byte[] json = Json.bytes(line.several() ? shape.gather(line.json(), answers) : answers.get(0));
+    JsonNode answer = line.several() ? shape.gather(line.json(), answers) : answers.get(0);
+    byte[] json =
+        toTerminal
+            ? ControlCharacters.show(Json.text(answer)).getBytes(StandardCharsets.UTF_8)
+            : Json.bytes(answer);
     byte[] terminated = Arrays.copyOf(json, json.length + 1);
     terminated[json.length] = '\n';
     out.write(terminated);

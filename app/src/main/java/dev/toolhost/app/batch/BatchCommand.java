@@ -51,7 +51,8 @@ public final class BatchCommand implements Subcommand {
       Scheduler scheduler =
           new Scheduler(session, call -> call.withTimeout(timeout).withSpill(spill));
       int firstFailure =
-          new Batch(shape, scheduler).run(context.invocation().in(), context.invocation().out());
+          new Batch(shape, scheduler, context.invocation().terminals().out())
+              .run(context.invocation().in(), context.invocation().out());
       // For a model, a failed call is an answer like any other.
       return format == null || Thread.currentThread().isInterrupted() ? firstFailure : 0;
     }

@@ -1,0 +1,67 @@
+package dev.toolhost.app.batch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Access;
+import dev.toolhost.api.Json;
+import dev.toolhost.api.Tool;
+import dev.toolhost.api.ToolContext;
+import dev.toolhost.app.Scratch;
+import dev.toolhost.runtime.ToolHost;
+import dev.toolhost.runtime.call.Outcome;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SchedulerTest {
+  /** Ends only once two calls of it are running together. */
+  private record Meeting(CountDownLatch arrivals) implements Tool<JsonNode, String> {
+    @Override
+    public String name() {
+      return "Meeting";
+    }
+
+    @Override
+    public String description() {
+      return "Waits for another call.";
+    }
+
+    @Override
+    public Class<JsonNode> inputType() {
+      return JsonNode.class;
+    }
+
+    @Override
+    public List<Access> accesses(JsonNode input, ToolContext context) {
+      return List.of(Access.read(context.resolve(".")));
+    }
+
+    @Override
+    public String execute(JsonNode input, ToolContext context) throws InterruptedException {
+      arrivals.countDown();
+      arrivals.await();
+      return "met";
+    }
+  }
+
+  @Test
+  void callsThatOnlyReadOverlap(@TempDir Path temp) throws Exception {
+    Scratch scratch = new Scratch(temp);
+    try (ToolHost host =
+        ToolHost.builder()
+            .project(scratch.project())
+            .environment(scratch.environment())
+            .tool(new Meeting(new CountDownLatch(2)))
+            .allow("Meeting")
+            .build()) {
+      Scheduler scheduler = new Scheduler(host.openSession(), call -> call);
+      CompletableFuture<Outcome> first = scheduler.start("Meeting", Json.object());
+      assertThat(scheduler.start("Meeting", Json.object()).get().text()).isEqualTo("met");
+      assertThat(first.get().text()).isEqualTo("met");
+    }
+  }
+}
