@@ -1,0 +1,3 @@
+uri: config://app
+description: The shop's configuration.
+file: config/app.json
