@@ -85,6 +85,7 @@ class SettingsSchemaTest {
       /properties/permissions/properties;            runtime;    runtime/settings/KnownKeys; (?s)PERMISSIONS =(.*?)\\)
       /properties/hooks/properties;                  runtime;    runtime/hook/Event;         [A-Z]\\((".*")\\)
       /properties/audit/properties;                  runtime;    runtime/audit/AuditLog;     setting\\((".*?")
+      /properties/daemon/properties;                 app;        app/daemon/DaemonSettings;  equals\\((".*?")
       /definitions/hook/properties;                  runtime;    runtime/hook/HookReader;    handler\\.path\\((".*?")
       /definitions/server/properties/oauth/properties; mcp-client; mcp/auth/OAuthSettings;   (?:json, |json\\.path\\()(".*?")
       """)
