@@ -68,13 +68,18 @@ final class InstallationChecks {
     while (!Files.exists(existing) && existing.getParent() != null) {
       existing = existing.getParent();
     }
-    if (Files.isDirectory(existing) && Files.isWritable(existing)) {
-      report.ok("home", home.toString());
-    } else {
+    if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
       report.problem(
           "home",
           home + " is not a writable folder, so trust, logins, todos and the log cannot be saved.",
           "Make " + existing + " a writable folder, or set TOOLHOST_HOME to one.");
+    } else if (existing.toFile().getUsableSpace() == 0) {
+      report.problem(
+          "home",
+          home + " is on a full disk, so trust, logins, todos and the log cannot be saved.",
+          "Free some space, or set TOOLHOST_HOME to a folder on another disk.");
+    } else {
+      report.ok("home", home.toString());
     }
   }
 }
