@@ -164,11 +164,23 @@ final class Authorizer {
     return new ToolException(ErrorKind.DENIED, subject.tool() + " was denied. " + reason);
   }
 
-  private static ToolException unapproved(Subject subject, Verdict verdict, String why) {
+  private boolean wouldBypassAllow(Subject subject) {
+    Grants bypassing = new Grants();
+    bypassing.setMode(PermissionMode.BYPASS_PERMISSIONS);
+    return configuration.settings().bypassDisabledBy().isEmpty()
+        && configuration.policy().decide(subject, bypassing).permission() == Permission.ALLOW;
+  }
+
+  private ToolException unapproved(Subject subject, Verdict verdict, String why) {
     StringBuilder message =
         new StringBuilder(subject.tool() + " needs approval, and " + why + ". " + verdict.reason());
     if (verdict.suggestedRules().isEmpty()) {
-      message.append("\nRun it from a terminal to approve it.");
+      message
+          .append("\nRun it from a terminal to approve it")
+          .append(
+              wouldBypassAllow(subject)
+                  ? ", or pass --yes or --allow " + subject.tool() + "."
+                  : ".");
     } else {
       message.append("\nTo allow it, pass");
       for (String rule : verdict.suggestedRules()) {
