@@ -4,13 +4,18 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.render.Printer;
 import dev.toolhost.app.render.ResultText;
-import dev.toolhost.app.workspace.SharedServers;
+import dev.toolhost.app.workspace.Shared;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.runtime.HostBuilder;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.SessionOptions;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +30,7 @@ public final class CommandContext implements AutoCloseable {
   private final Printer printer;
   private final @Nullable CommandContext outer;
   private volatile Consumer<String> notices;
-  private @Nullable SharedServers shared;
+  private @Nullable Shared shared;
   private @Nullable Workspace workspace;
   private @Nullable Session session;
 
@@ -34,13 +39,36 @@ public final class CommandContext implements AutoCloseable {
       Invocation invocation,
       Options options,
       Printer printer,
-      @Nullable CommandContext outer) {
+      @Nullable CommandContext outer)
+      throws ToolException {
+    requireText(invocation.arguments());
     this.cli = cli;
     this.invocation = invocation;
     this.options = options;
     this.printer = printer;
     this.outer = outer;
     this.notices = printer::notice;
+  }
+
+  /** The JVM turns bytes that are not UTF-8 into U+FFFD, which a tool would then save. */
+  private static void requireText(List<String> arguments) throws ToolException {
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i).contains("\uFFFD") && !commandLineIsText()) {
+        throw Options.usage(
+            "Argument "
+                + (i + 1)
+                + " holds bytes that are not UTF-8. Convert it first, as with iconv.");
+      }
+    }
+  }
+
+  private static boolean commandLineIsText() {
+    try {
+      Files.readString(Path.of("/proc/self/cmdline"));
+      return true;
+    } catch (IOException e) {
+      return !(e instanceof CharacterCodingException);
+    }
   }
 
   public Cli cli() {
@@ -65,9 +93,9 @@ public final class CommandContext implements AutoCloseable {
     return outer != null;
   }
 
-  /** Has the workspace, which must not be open yet, use these servers and leave them running. */
-  public void share(SharedServers servers) {
-    shared = servers;
+  /** Has the workspace, which must not be open yet, use these and leave their servers running. */
+  public void share(Shared parts) {
+    shared = parts;
   }
 
   /** The host that the flags describe, not yet built. */

@@ -12,6 +12,7 @@ import dev.toolhost.app.daemon.client.Message.Kind;
 import dev.toolhost.app.daemon.client.Offer;
 import dev.toolhost.app.daemon.client.ProcessTraits;
 import dev.toolhost.app.daemon.client.Wire;
+import dev.toolhost.app.workspace.Shared;
 import dev.toolhost.app.workspace.SharedServers;
 import dev.toolhost.runtime.settings.Settings;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ final class Daemon {
   private final Listener listener;
   private final Path project;
   private final SharedServers servers;
+  private final Shared shared;
   private final String build = ProcessTraits.build();
   private final String traits;
   private final long startedAtNanos = System.nanoTime();
@@ -53,6 +56,7 @@ final class Daemon {
     this.listener = listener;
     this.project = settings.projectRoot();
     this.servers = new SharedServers(settings.request().home());
+    this.shared = new Shared(servers);
     this.traits = ProcessTraits.of(settings.request().environment());
     this.idle = DaemonSettings.of(settings).idle();
   }
@@ -135,10 +139,11 @@ final class Daemon {
     }
   }
 
-  /** Bytes of the environment that are not text survive only in the process that was given them. */
+  /** Only the process that was given bytes that are not text can pass them on, or refuse them. */
   private boolean isAlike(Offer offer) {
     return offer.traits().equals(traits)
-        && offer.environment().values().stream().noneMatch(value -> value.contains("\uFFFD"));
+        && Stream.concat(offer.arguments().stream(), offer.environment().values().stream())
+            .noneMatch(value -> value.contains("\uFFFD"));
   }
 
   private void run(Offer offer, Wire wire) {
@@ -168,7 +173,7 @@ final class Daemon {
     }
     // First, in case a server that has been changed holds something that its successor needs.
     servers.prune(idle.plus(TICK));
-    context.share(servers);
+    context.share(shared);
     Preview preview = Preview.open(context);
     if (!preview.settings().projectRoot().equals(project) || !caller.commit()) {
       return false;

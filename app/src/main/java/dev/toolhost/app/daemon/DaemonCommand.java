@@ -46,9 +46,16 @@ public final class DaemonCommand implements Subcommand {
         case "start" ->
             syntax
                 .about("Start this project's daemon, unless it is running.")
-                .flag("--foreground", "Be the daemon, as under a service manager.");
-        case "stop" -> syntax.about("Cancel its calls, stop its servers, and end it.");
-        default -> syntax.about("Show whether it runs, and its servers.");
+                .flag("--foreground", "Be the daemon, as under a service manager.")
+                .examples("toolhost daemon start");
+        case "stop" ->
+            syntax
+                .about("Cancel its calls, stop its servers, and end it.")
+                .examples("toolhost daemon stop");
+        default ->
+            syntax
+                .about("Show whether it runs, and its servers.")
+                .examples("toolhost daemon status --output json");
       }
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A host with everything that its settings ask for, kept in step with them. */
 public final class Workspace implements AutoCloseable {
   private final ServerPool pool;
-  private final @Nullable SharedServers shared;
+  private final @Nullable Shared shared;
   private final McpServers mcp;
   private final ToolHost host;
 
@@ -34,24 +34,24 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** A workspace whose servers may be running already, and outlive it. */
-  public Workspace(HostBuilder builder, SharedServers shared) throws ToolException {
-    this(builder, shared.pool(), shared);
+  public Workspace(HostBuilder builder, Shared shared) throws ToolException {
+    this(builder.binder(shared.schemas()), shared.servers().pool(), shared);
   }
 
-  private Workspace(HostBuilder builder, ServerPool pool, @Nullable SharedServers shared)
+  private Workspace(HostBuilder builder, ServerPool pool, @Nullable Shared shared)
       throws ToolException {
     this.pool = pool;
     this.shared = shared;
     mcp = new McpServers(pool);
     host =
         builder
-            .tools(BuiltinTools.all())
+            .tools(shared == null ? BuiltinTools.all() : shared.builtins())
             .tool(new ListMcpResources(this::resourceSources))
             .tool(new ReadMcpResource(this::resourceSources))
             .resourceKinds(ResourceKinds.all())
             .source(mcp)
             .build();
-    ProcessStarter processes = shared == null ? host.processes() : shared.processes();
+    ProcessStarter processes = shared == null ? host.processes() : shared.servers().processes();
     host.configuration().follow(configuration -> ServerWiring.apply(configuration, mcp, processes));
   }
 
@@ -86,7 +86,7 @@ public final class Workspace implements AutoCloseable {
   public void close() {
     host.closeSessions();
     if (shared != null) {
-      shared.keep(host.configuration().last(), mcp);
+      shared.servers().keep(host.configuration().last(), mcp);
     }
     mcp.close();
     if (shared == null) {
