@@ -70,6 +70,7 @@ for (const name of options.names) {
     table.push([name, 'FAILED']);
     process.exitCode = 1;
   } finally {
+    await scratch.settle();
     scratch.close();
   }
 }

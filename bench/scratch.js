@@ -87,6 +87,11 @@ export class Scratch {
     return (await this.run([java, '--version'])).split('\n')[0];
   }
 
+  /** Ends what is running and waits for it, so that nothing writes here after `close`. */
+  async settle() {
+    await Promise.all([...this.#children].map((child) => child.kill() && once(child, 'exit')));
+  }
+
   close() {
     for (const child of this.#children) child.kill();
     for (const [program, ...words] of this.#stops.splice(0)) {
