@@ -36,6 +36,8 @@ public final class Training {
       explain --tool Bash command=make
       run --tool mcp__modern__Read --yes file_path=a.txt
       run --tool mcp__legacy__Read --yes file_path=a.txt
+      run --tool Hello
+      resources list
       tools
       batch < {"tool":"Read","input":{"file_path":"a.txt"},"id":1}
       serve < {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}};\
@@ -87,6 +89,9 @@ public final class Training {
         project.resolve("a.ipynb"),
         "{\"cells\": [], \"metadata\": {}, \"nbformat\": 4, \"nbformat_minor\": 5}");
     Files.createFile(project.resolve("a.db"));
+    Files.writeString(
+        Files.createDirectories(project.resolve(".toolhost/tools")).resolve("hello.yaml"),
+        "{name: Hello, description: Greets., command: [echo, hello], permission: allow}");
 
     ObjectNode settings = Json.object();
     ObjectNode permissions = settings.putObject("permissions");

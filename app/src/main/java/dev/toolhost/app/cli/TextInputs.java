@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.settings.Documents;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -24,7 +25,10 @@ public record TextInputs(Path directory, InputStream standardInput) {
     String label = name.equals("-") ? "standard input" : name;
     try (InputStream file =
         name.equals("-") ? null : Files.newInputStream(directory.resolve(name))) {
-      byte[] bytes = (file == null ? standardInput : file).readNBytes((MOST_MEBIBYTES << 20) + 1);
+      // Unwrapped, Java 17's FileInputStream seeks here, which a pipe refuses.
+      byte[] bytes =
+          (file == null ? new BufferedInputStream(standardInput) : file)
+              .readNBytes((MOST_MEBIBYTES << 20) + 1);
       if (bytes.length > MOST_MEBIBYTES << 20) {
         throw Options.usage(
             label + " is larger than " + MOST_MEBIBYTES + " MiB, the limit for one input.");

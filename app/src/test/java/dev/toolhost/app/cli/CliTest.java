@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class CliTest {
@@ -61,6 +62,20 @@ class CliTest {
                     "todos:\n- content: Yaml\n  status: pending")
                 .out())
         .contains("Yaml");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-", "@/dev/stdin"})
+  void inputComesThroughARealPipe(String input) throws Exception {
+    Process process =
+        scratch
+            .process("run", "--tool", "TodoWrite", "--input", input)
+            .redirectErrorStream(true)
+            .start();
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(TODOS.getBytes(UTF_8));
+    }
+    assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).contains("◐ Try 雪");
   }
 
   @ParameterizedTest
