@@ -21,6 +21,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -99,12 +100,19 @@ public final class Json {
   /** On one line, in UTF-8. */
   public static byte[] bytes(JsonNode value) {
     ByteArrayBuilder bytes = new ByteArrayBuilder();
-    try (JsonGenerator generator = FACTORY.createGenerator(bytes)) {
-      JsonTrees.write(value, generator);
+    try {
+      write(value, bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  /** On one line, in UTF-8, without a copy in memory. The stream stays open. */
+  public static void write(JsonNode value, OutputStream out) throws IOException {
+    try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+      JsonTrees.write(value, generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET));
+    }
   }
 
   /** Indented by two spaces, for people. */
