@@ -3,6 +3,7 @@ package dev.toolhost.app;
 import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.daemon.LostDaemon;
 import dev.toolhost.app.daemon.client.Client;
+import dev.toolhost.runtime.process.Processes;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
@@ -11,11 +12,12 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs one command line as this process. */
 public final class Main {
-  private static final long WIND_UP_SECONDS = 5;
+  private static final long WIND_UP_SECONDS = 7;
 
   private Main() {}
 
   public static void main(String[] arguments) {
+    System.setProperty(Processes.WIND_UP_PROPERTY, Long.toString(WIND_UP_SECONDS));
     CountDownLatch finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new WindUp(finished));
     int exitCode;

@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,13 @@ import org.jspecify.annotations.Nullable;
  * or the JVM's shutdown, ends every tree.
  */
 public final class Processes implements ProcessStarter, AutoCloseable {
+  /**
+   * A program that closes its hosts on a signal sets this property to the seconds that it needs.
+   * Children are spared for that long, so that a server can save its state.
+   */
+  public static final String WIND_UP_PROPERTY = "toolhost.windUpSeconds";
+
+  private final CountDownLatch ended = new CountDownLatch(1);
   private final Set<ProcessTree> trees = ConcurrentHashMap.newKeySet();
 
   // Starts share the read lock; close takes the write lock, so that no start slips past it.
@@ -86,7 +95,7 @@ public final class Processes implements ProcessStarter, AutoCloseable {
 
   private synchronized Launcher launcher() throws IOException {
     if (launcher == null) {
-      Thread hook = new Thread(this::endAll, "toolhost-end-processes");
+      Thread hook = new Thread(this::endAtShutdown, "toolhost-end-processes");
       try {
         Runtime.getRuntime().addShutdownHook(hook);
       } catch (IllegalStateException e) {
@@ -102,6 +111,15 @@ public final class Processes implements ProcessStarter, AutoCloseable {
     return launcher;
   }
 
+  private void endAtShutdown() {
+    try {
+      ended.await(Long.getLong(WIND_UP_PROPERTY, 0), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    endAll();
+  }
+
   private void endAll() {
     gate.writeLock().lock();
     try {
@@ -112,6 +130,7 @@ public final class Processes implements ProcessStarter, AutoCloseable {
     List<ProcessTree> all = List.copyOf(trees);
     ProcessTree.end(all, ProcessTree.SHORT_GRACE);
     all.forEach(ProcessTree::close);
+    ended.countDown();
   }
 
   @Override

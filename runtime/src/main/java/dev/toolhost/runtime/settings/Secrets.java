@@ -163,6 +163,10 @@ public final class Secrets {
 
   private void add(String value) {
     String secret = value.strip();
+    if (secret.indexOf('\n') >= 0) {
+      // A server's log is redacted a line at a time.
+      secret.lines().filter(line -> line.strip().length() >= SHORTEST_UNNAMED).forEach(this::add);
+    }
     boolean isPath = secret.startsWith("/") && new File(secret).exists();
     if (secret.length() >= SHORTEST_NAMED
         && !isPath
