@@ -210,7 +210,13 @@ final class Calls {
           return call.input().forTool(tool);
         };
     ToolCall attended =
-        new ToolCall(call.tool(), input, served, new ElicitedApproval(served), null, call.spill());
+        new ToolCall(
+            call.tool(),
+            input,
+            served,
+            ElicitedApproval.ifPossible(served, request.terms()),
+            null,
+            call.spill());
     Session session = request.client().session();
     request.onCancel(served::cancel);
     RunningCall running =

@@ -19,6 +19,13 @@ import java.util.Set;
 record ElicitedApproval(ServedCall call) implements Approver {
   private static final int LONGEST_SHOWN = 20_000;
 
+  /**
+   * With nobody to ask, the pipeline does not make a preview, which reads files and remembers them.
+   */
+  static Approver ifPossible(ServedCall call, Terms terms) {
+    return terms.canElicit("form") ? new ElicitedApproval(call) : NOBODY;
+  }
+
   @Override
   public Answer approve(Request request) throws InterruptedException {
     Map<String, Answer> spans = new LinkedHashMap<>(Map.of("once", Answer.ONCE));

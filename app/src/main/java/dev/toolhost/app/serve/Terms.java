@@ -67,6 +67,12 @@ record Terms(
     return revision.isModern();
   }
 
+  /** A client that names no mode can show forms. */
+  boolean canElicit(String mode) {
+    JsonNode modes = capabilities.path("elicitation");
+    return modes.has(mode) || (mode.equals("form") && modes.isObject() && modes.isEmpty());
+  }
+
   /** The capabilities that a question needs and the client lacks, added to {@code missing}. */
   void findMissing(Caller.Question question, ObjectNode missing) {
     String method = question.method();
@@ -75,8 +81,7 @@ record Terms(
     JsonNode declared = capabilities.path(needed);
     if (needed.equals("elicitation")) {
       String mode = question.params().path("mode").asText("form");
-      if (!declared.has(mode)
-          && !(mode.equals("form") && declared.isObject() && declared.isEmpty())) {
+      if (!canElicit(mode)) {
         missing.withObjectProperty(needed).putObject(mode);
       }
     } else if (!declared.isObject()) {
