@@ -13,7 +13,7 @@ const [calls = 100_000, seconds = 600] = process.argv.slice(2).map(Number);
 const CALLERS = 64;
 const ROUNDS = 10;
 const REPLY_LIMIT_MS = 60_000;
-const ALLOWED_HEAP_GROWTH_MB = 4;
+const ALLOWED_HEAP_GROWTH_MB = 1;
 const ALLOWED_RESIDENT_GROWTH = 1.25;
 
 const place = scratch(
