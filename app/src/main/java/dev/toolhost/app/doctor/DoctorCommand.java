@@ -23,7 +23,7 @@ public final class DoctorCommand implements Subcommand {
     syntax
         .about(
             "Check the installation and the settings, and say how to fix them.",
-            "It starts the trusted servers, and runs no tool or hook. Exits 1 if it finds a problem.")
+            "It starts trusted servers and plugins, and runs no tool or hook. Exits 1 if it finds a problem.")
         .examples("toolhost doctor", "toolhost doctor --settings .claude/settings.json");
   }
 
@@ -46,6 +46,7 @@ public final class DoctorCommand implements Subcommand {
     }
     if (configuration != null) {
       SettingsChecks.run(configuration, report);
+      ExtensionChecks.run(context.host().extensions(), report);
       List<ServerStatus> servers =
           ServerChecks.run(configuration.settings(), context.workspace().mcp(), report);
       new RuleChecks(context.host(), configuration, servers, report).run();

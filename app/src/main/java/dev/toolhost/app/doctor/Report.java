@@ -60,7 +60,7 @@ final class Report {
   String text() {
     StringBuilder text = new StringBuilder();
     for (Line line : lines) {
-      String start = String.format("%-8s %-9s ", line.status().key(), line.area());
+      String start = String.format("%-8s %-10s ", line.status().key(), line.area());
       String detail = line.message() + (line.fix() == null ? "" : "\nFix: " + line.fix());
       text.append(start).append(detail.replace("\n", "\n" + " ".repeat(start.length())));
       text.append('\n');

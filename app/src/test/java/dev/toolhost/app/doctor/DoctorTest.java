@@ -119,6 +119,18 @@ class DoctorTest {
   }
 
   @Test
+  void reportsABrokenExtensionOnceItIsTrusted() throws IOException {
+    scratch.write(".toolhost/tools/bad.yaml", "name: [");
+    scratch.write(".toolhost/resources/note.yaml", "uri: note://a\ntext: hello");
+    assertThat(found("extensions", 0)).singleElement().asString().contains("0 resources");
+    scratch.run("trust");
+    assertThat(found("extensions", 1))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("0 tools, 1 resource,"),
+            line -> assertThat(line).startsWith("problem").contains("bad.yaml"));
+  }
+
+  @Test
   void findsRulesThatNeverDecide() throws IOException {
     scratch.userSettings(
         """

@@ -1,0 +1,31 @@
+package dev.toolhost.app.doctor;
+
+import dev.toolhost.api.Listing;
+import dev.toolhost.runtime.extension.Extensions;
+import java.util.List;
+
+/** Loads the trusted tools, resources, prompts and plugins. */
+final class ExtensionChecks {
+  private static final String AREA = "extensions";
+
+  private ExtensionChecks() {}
+
+  static void run(Extensions extensions, Report report) throws InterruptedException {
+    Listing<?> tools = extensions.tools();
+    Listing<?> resources = extensions.resources().resources();
+    Listing<?> templates = extensions.resources().templates();
+    Listing<?> prompts = extensions.prompts().prompts();
+    report.ok(
+        AREA,
+        String.join(
+            ", ",
+            Report.counted(tools.items().size(), "tool"),
+            Report.counted((long) resources.items().size() + templates.items().size(), "resource"),
+            Report.counted(prompts.items().size(), "prompt")));
+    for (Listing<?> listing : List.of(tools, resources, templates, prompts)) {
+      listing
+          .problems()
+          .forEach(problem -> report.problem(AREA, problem, "Correct or remove that file."));
+    }
+  }
+}
