@@ -40,6 +40,7 @@ test("settings", async t => {
 
 test("whole commands", async t => {
   const call = (...args) => ["run", "--yes", "--tool", ...args];
+  const resource = "../home/.toolhost/resources/r.yaml";
   const many = (scratch, count, name) => Array.from({ length: count }, (_, n) => scratch.write(name(n), ""));
   for (const [limit, prepare, args, pattern] of [
     ["extension files", s => many(s, 10_001, n => `.toolhost/prompts/${n}`), ["tools"], /10.?000/],
@@ -47,6 +48,8 @@ test("whole commands", async t => {
     ["a hook's output", s => s.settings({ hooks: { PreToolUse: [{ hooks: [{ command: "yes" }] }] } }), call("Glob", "pattern=*"), /16 MiB/],
     ["a spill file", s => (s.environment.TOOLHOST_SPILL_MAX_BYTES = MiB), call("Bash", "command=yes | head -c 300M"), /cut|cap/i],
     ["a script to judge", s => s.write("long", "true; ".repeat(100_000)), ["run", "--allow", "Bash", "--tool", "Bash", "command@=long"], /10.?000 characters/],
+    ["an argument from a file", s => s.write("big", "x".repeat(65 * MiB)), call("Write", "file_path=a", "content@=big"), /64 MiB/],
+    ["a resource", s => (s.write("big", "x".repeat(17 * MiB)), s.write(resource, "uri: a://b\nfile: big")), ["resources", "read", "a://b"], /16 MiB/],
     ["the depth of --input", s => s.write("in.json", `{"a": ${nested(100_000)}}`), call("Read", "--input", "@in.json"), /200/],
     ["a server's pages", s => s.settings({ mcpServers: { s: mock("endless", "1") } }), ["tools"], /1.?000 pages/],
     ["a server's items", s => s.settings({ mcpServers: { s: mock("endless", "5000") } }), ["tools"], /200.?000/],
@@ -127,4 +130,14 @@ test("a client's message to serve", soon, async t => {
   const child = await new Scratch(t).serve();
   assertNames(JSON.stringify(await child.ask("Write", { file_path: "a", content: "x".repeat(97 * MiB) })), /96 MiB/);
   assert.ok((await child.ask("Glob", { pattern: "*" })).result);
+});
+
+test("requests waiting in serve", soon, async t => {
+  const scratch = new Scratch(t);
+  scratch.settings({ mcpServers: { mock: mock() } });
+  const child = await scratch.serve();
+  for (let n = 0; n < 10_300; n++) child.call("mcp__mock__act", { act: "stall", n }, n);
+  assertNames(JSON.stringify(await child.next()), /10.?000|too many/i);
+  child.kill("SIGTERM");
+  while (await child.next());
 });
