@@ -55,7 +55,7 @@ final class Batch {
 
   /** Gives the exit code of the first call that failed. An interrupt stays set on the thread. */
   int run(InputStream in, OutputStream out) throws ToolException {
-    Thread reader = new Thread(() -> read(new JsonLines(in)), "toolhost-batch");
+    Thread reader = new Thread(() -> read(new JsonLines(in, scheduler::drain)), "toolhost-batch");
     reader.setDaemon(true);
     reader.start();
     try {

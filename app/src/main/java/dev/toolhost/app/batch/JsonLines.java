@@ -17,14 +17,26 @@ final class JsonLines {
   private static final int MAX_MEBIBYTES = 32;
   private static final int BUFFER_BYTES = 1 << 16;
 
+  private static final int LARGE_BYTES = 1 << 20;
+
+  /** Parsed in place, since a copy of a long line is costly. */
+  private static final class Bytes extends ByteArrayOutputStream {
+    byte[] array() {
+      return buf;
+    }
+  }
+
   private final InputStream in;
+  private final Runnable makeRoom;
   private final byte[] buffer = new byte[BUFFER_BYTES];
   private int position;
   private int end;
   private long number;
 
-  JsonLines(InputStream in) {
+  /** {@code makeRoom} runs before a large line is taken into memory. */
+  JsonLines(InputStream in, Runnable makeRoom) {
     this.in = in;
+    this.makeRoom = makeRoom;
   }
 
   /**
@@ -51,13 +63,16 @@ final class JsonLines {
     return end > 0;
   }
 
-  private byte[] line() throws IOException, ToolException {
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private Bytes line() throws IOException, ToolException {
+    Bytes line = new Bytes();
     long length = 0;
     for (boolean whole = false; !whole && hasMore(); ) {
       int stop = position;
       while (stop < end && buffer[stop] != '\n') {
         stop++;
+      }
+      if (length < LARGE_BYTES && length + stop - position >= LARGE_BYTES) {
+        makeRoom.run();
       }
       length += stop - position;
       if (length <= MAX_MEBIBYTES << 20) {
@@ -69,20 +84,22 @@ final class JsonLines {
     if (length > MAX_MEBIBYTES << 20) {
       throw fault("is over " + MAX_MEBIBYTES + " MiB, the limit for one line.");
     }
-    return line.toByteArray();
+    return line;
   }
 
-  private JsonNode parse(byte[] line) throws ToolException {
-    for (int i = 0; i < Math.min(line.length, 4); i++) {
-      if (line[i] == 0) {
+  private JsonNode parse(Bytes line) throws ToolException {
+    for (int i = 0; i < Math.min(line.size(), 4); i++) {
+      if (line.array()[i] == 0) {
         throw fault("is not UTF-8 text. Save the input as UTF-8.");
       }
     }
     try {
       // Jackson takes a byte order mark only where something follows it.
-      return line.length == 3 && new String(line, UTF_8).equals("\uFEFF")
+      return line.size() == 3 && line.toString(UTF_8).equals("\uFEFF")
           ? Json.parse("")
-          : Json.parse(line, 0, line.length);
+          : Json.parse(line.array(), 0, line.size());
+    } catch (OutOfMemoryError e) {
+      throw fault("is too large for the memory that Java has. Send less in one line.");
     } catch (IOException e) {
       String reason =
           e instanceof JsonProcessingException json

@@ -46,6 +46,14 @@ final class Scheduler {
     return launch(call);
   }
 
+  /** For the same thread. Waits for every call, and lets go of their input. */
+  void drain() {
+    unjudged = null;
+    for (List<RunningCall> left = unfinished(); !left.isEmpty(); left = unfinished()) {
+      left.get(0).await();
+    }
+  }
+
   private synchronized List<RunningCall> unfinished() {
     running.removeIf(call -> call.outcome().isDone());
     return List.copyOf(running);

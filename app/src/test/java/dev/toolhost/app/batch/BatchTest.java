@@ -9,6 +9,7 @@ import dev.toolhost.app.Commands;
 import dev.toolhost.app.Scratch;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
@@ -80,6 +81,22 @@ class BatchTest {
         .extracting(answer -> answer.path("ok").asBoolean())
         .containsExactly(false, false, true);
     assertThat(ran.out()).contains("32 MiB");
+  }
+
+  @Test
+  void linesNearTheLimitFitASmallHeapOneAfterAnother() throws Exception {
+    String call = "{\"tool\":\"Write\",\"input\":{\"file_path\":\"big%d\",\"content\":\"%s\"}}\n";
+    ProcessBuilder builder = scratch.process("batch", "--yes").redirectErrorStream(true);
+    builder.command().add(1, "-Xmx256m");
+    Process batch = builder.start();
+    try (OutputStream in = batch.getOutputStream()) {
+      for (int i = 0; i < 4; i++) {
+        in.write(call.formatted(i, "x".repeat(31_000_000)).getBytes(UTF_8));
+      }
+    }
+    String printed = new String(batch.getInputStream().readAllBytes(), UTF_8);
+    assertThat(batch.waitFor()).as(printed).isZero();
+    assertThat(scratch.project().resolve("big3")).hasSize(31_000_000);
   }
 
   @Test
