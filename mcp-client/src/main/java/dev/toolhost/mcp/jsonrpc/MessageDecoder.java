@@ -20,7 +20,10 @@ final class MessageDecoder {
   static Message decode(byte[] bytes, int offset, int length) {
     JsonNode json;
     try {
-      json = Json.parse(bytes, offset, length);
+      json =
+          length < LongStrings.LONG
+              ? Json.parse(bytes, offset, length)
+              : LongStrings.parse(bytes, offset, length);
     } catch (IOException | OutOfMemoryError e) {
       EnvelopeScanner envelope = new EnvelopeScanner();
       envelope.scan(bytes, offset, length);

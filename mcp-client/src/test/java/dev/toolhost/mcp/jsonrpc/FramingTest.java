@@ -2,14 +2,17 @@ package dev.toolhost.mcp.jsonrpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.mcp.client.MockServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,6 +103,54 @@ class FramingTest {
   void batchIsReadAsItsMessages() throws IOException {
     Message batch = new Message.Batch(List.of(PING, new Message.Notification("n", Json.object())));
     assertThat(Message.read(new ByteArrayInputStream(batch.toBytes()))).isEqualTo(batch);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF"})
+  void longStringsReadInPiecesGiveTheSameTree(String start) throws IOException {
+    Random random = new Random(11);
+    List<String> parts = List.of("x", "ü", "雪", "🙂", "\\n", "\\\\", "\\\"", "\\ud83d\\ude42");
+    StringBuilder text = new StringBuilder();
+    while (text.length() < 1_000_000) {
+      text.append(parts.get(random.nextInt(parts.size())));
+    }
+    String json =
+        "{\"a\": \"%1$s\",\"n\":[1.10,12345678901234567890,\"\",\"%1$s\"]}".formatted(text);
+    byte[] bytes = ("pad" + start + json).getBytes(UTF_8);
+    assertThat(
+            Json.text(LongStrings.parse(bytes, 3, bytes.length - 3))
+                .equals(Json.text(Json.parse(json))))
+        .isTrue();
+    assertThatIOException().isThrownBy(() -> LongStrings.parse(bytes, 3, bytes.length / 3));
+    bytes[bytes.length / 3] = 0;
+    assertThatIOException().isThrownBy(() -> LongStrings.parse(bytes, 3, bytes.length - 3));
+  }
+
+  /** Reads a message of 50 MB, and prints how long its text is. */
+  public static final class SmallHeap {
+    private SmallHeap() {}
+
+    public static void main(String[] arguments) throws IOException {
+      Message message = new LineReader(System.in).next();
+      System.out.println(
+          message instanceof Message.Response response
+              ? response.result().asText().length()
+              : message);
+    }
+  }
+
+  @Test
+  void fiftyMegabytesAreReadInASmallHeap() throws IOException {
+    List<String> command = MockServer.command(System.getProperty("java.class.path"));
+    command.set(command.size() - 1, SmallHeap.class.getName());
+    command.add(1, "-Xmx200m");
+    Process reader = new ProcessBuilder(command).redirectErrorStream(true).start();
+    try (OutputStream out = reader.getOutputStream()) {
+      new LineWriter(out)
+          .write(
+              new Message.Response(PING.toJson().path("id"), new TextNode("x".repeat(50_000_000))));
+    }
+    assertThat(reader.inputReader().readLine()).isEqualTo("50000000");
   }
 
   private static InputStream stream(String text) {
