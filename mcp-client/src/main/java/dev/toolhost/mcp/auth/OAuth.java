@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One server's OAuth login. The OAuth library is loaded only when a token has to be fetched. */
 public final class OAuth implements Credentials, AutoCloseable {
   private static final long SETTLE_SECONDS = 20;
+  private static final int TOKENS_REMEMBERED = 4;
 
   private final String server;
   private final URI url;
@@ -34,6 +36,7 @@ public final class OAuth implements Credentials, AutoCloseable {
   private final Lock renewing = new ReentrantLock();
   private final Lock loggingIn = new ReentrantLock();
   private final AtomicInteger logins = new AtomicInteger();
+  private final CopyOnWriteArrayList<String> sentTokens = new CopyOnWriteArrayList<>();
   private volatile Challenge challenge = Challenge.NONE;
   private volatile boolean wantsMoreScope;
 
@@ -68,7 +71,25 @@ public final class OAuth implements Credentials, AutoCloseable {
     if (login.isPresent() && login.get().isExpiring()) {
       login = replace(login.get());
     }
+    login.ifPresent(used -> remember(used.accessToken()));
     return login.map(Login::header);
+  }
+
+  private void remember(String token) {
+    if (!token.isEmpty()
+        && sentTokens.addIfAbsent(token)
+        && sentTokens.size() > TOKENS_REMEMBERED) {
+      sentTokens.remove(0);
+    }
+  }
+
+  /** Hides the latest tokens that the server was sent, which it may quote in an error. */
+  public String redact(String text) {
+    String clean = text;
+    for (String token : sentTokens) {
+      clean = clean.replace(token, "[redacted]");
+    }
+    return clean;
   }
 
   @Override

@@ -22,8 +22,15 @@ final class Call {
   private final Member member;
   private final Caller caller;
   private final ServerConfig config;
+  private final boolean mayWrite;
 
+  /** A request that only reads. */
   Call(Member member, Caller caller) {
+    this(member, caller, false);
+  }
+
+  Call(Member member, Caller caller, boolean mayWrite) {
+    this.mayWrite = mayWrite;
     this.member = member;
     this.caller = caller;
     this.config = member.server().config();
@@ -31,7 +38,8 @@ final class Call {
 
   ObjectNode run(String method, ObjectNode params, Map<String, String> headers)
       throws ToolException, InterruptedException {
-    Outgoing first = new Outgoing(method, params, headers, caller, config.timeouts().idle());
+    Outgoing first =
+        new Outgoing(method, params, headers, caller, config.timeouts().idle(), mayWrite);
     Outgoing request = first;
     for (int round = 0; round <= MAX_ROUNDS; round++) {
       if (!(send(request) instanceof ObjectNode result)) {

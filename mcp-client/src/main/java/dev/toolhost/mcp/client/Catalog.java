@@ -178,16 +178,11 @@ final class Catalog {
     long ttl = MAX_TTL_MILLIS;
     Set<String> cursors = new HashSet<>();
     ObjectNode params = Json.object();
-    JsonNode previous = Json.object();
     while (true) {
-      JsonNode page =
-          server.request(
-              Outgoing.internal(kind.method(), params, server.config().timeouts().startup()));
-      // An empty cursor is a cursor, but some servers end every list with one.
-      if (cursors.contains("") && page.equals(previous)) {
+      JsonNode page = page(params, items);
+      if (page == null) {
         return ttl;
       }
-      previous = page;
       if (page.path(kind.field()) instanceof ArrayNode found) {
         items.addAll(found);
       } else if (!page.path(kind.field()).isNull()) {
@@ -205,6 +200,33 @@ final class Catalog {
         throw failure("is past the limit of " + MAX_PAGES + " pages or " + MAX_ITEMS + " items");
       }
       params = Json.object().put("cursor", cursor);
+    }
+  }
+
+  /**
+   * Null past the end. An empty cursor is a cursor, but some servers end every list with one, and
+   * then refuse it or start again.
+   */
+  private @Nullable JsonNode page(ObjectNode params, ArrayNode itemsSoFar)
+      throws ToolException, InterruptedException {
+    Outgoing request =
+        Outgoing.internal(kind.method(), params, server.config().timeouts().startup());
+    if (!"".equals(params.path("cursor").textValue())) {
+      return server.request(request);
+    }
+    try {
+      JsonNode page = server.request(request);
+      JsonNode first = page.path(kind.field()).path(0);
+      boolean isNew =
+          first.isMissingNode()
+              ? !page.path("nextCursor").asText("").isEmpty()
+              : itemsSoFar.valueStream().noneMatch(first::equals);
+      return isNew ? page : null;
+    } catch (RpcException e) {
+      if (e.error().code() != RpcError.INVALID_PARAMS) {
+        throw e;
+      }
+      return null;
     }
   }
 

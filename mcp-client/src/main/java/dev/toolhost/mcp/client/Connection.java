@@ -7,7 +7,6 @@ import dev.toolhost.api.Caller;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.Message;
-import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.jsonrpc.RpcException;
 import dev.toolhost.mcp.protocol.LogLevel;
 import dev.toolhost.mcp.protocol.McpErrors;
@@ -56,6 +55,7 @@ final class Connection implements AutoCloseable {
   private final JsonNode hostCapabilities;
   private final Executor threads;
   private final InFlight inFlight = new InFlight();
+  private final OpenQuestions questions;
   private final AtomicInteger lastId = new AtomicInteger();
   private final AtomicBoolean retired = new AtomicBoolean();
   private final CountDownLatch rootsSent = new CountDownLatch(1);
@@ -73,7 +73,8 @@ final class Connection implements AutoCloseable {
     this.log = log;
     this.hostCapabilities = services.capabilities();
     this.threads = services.threads();
-    this.transport = transports.apply(new Router(this, inFlight, owner, log));
+    this.questions = new OpenQuestions(threads, reply -> transport().post(reply));
+    this.transport = transports.apply(new Router(this, inFlight, questions, owner, log));
   }
 
   Transport transport() {
@@ -150,6 +151,9 @@ final class Connection implements AutoCloseable {
       params.set(Meta.FIELD, meta);
     }
     Exchange exchange = new Exchange(this, log, id, request);
+    if (request.mayWrite()) {
+      transport.expectUnsavedChanges();
+    }
     if (inFlight.add(exchange)) {
       transport.request(new Message.Request(id, request.method(), params), request.headers());
     } else {
@@ -190,26 +194,13 @@ final class Connection implements AutoCloseable {
           new Message.Notification(
               "notifications/cancelled", params.set("requestId", exchange.id())));
     }
-    if (!isUsable() && ending == null && inFlight.isEmpty()) {
-      threads.execute(this::close);
-    }
+    closeIfSpent();
   }
 
-  /** Puts a legacy server's question to a caller. The server gets a reply whatever happens. */
-  void answer(Message.Request question, Caller caller) throws InterruptedException {
-    Message reply =
-        new Message.ErrorResponse(
-            question.id(), new RpcError(RpcError.INTERNAL_ERROR, "The call was cancelled."));
-    try {
-      reply =
-          new Message.Response(
-              question.id(), Questions.answerOne(question, caller, owner.config()));
-    } catch (ToolException e) {
-      reply =
-          new Message.ErrorResponse(
-              question.id(), new RpcError(RpcError.INVALID_REQUEST, e.getMessage()));
-    } finally {
-      transport.post(reply);
+  /** Closes a connection that takes no more requests, once it has none in flight. */
+  void closeIfSpent() {
+    if (!isUsable() && ending == null && inFlight.isEmpty()) {
+      threads.execute(this::close);
     }
   }
 
@@ -222,6 +213,7 @@ final class Connection implements AutoCloseable {
     for (Exchange exchange : inFlight.endAll()) {
       exchange.end(fault);
     }
+    questions.withdrawAll();
   }
 
   /** Takes no more requests, but lets those in flight finish. */

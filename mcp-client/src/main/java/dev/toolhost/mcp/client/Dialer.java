@@ -22,7 +22,7 @@ final class Dialer {
   private final ServerPool.Services services;
   private final List<Connection> opened = new CopyOnWriteArrayList<>();
   private volatile @Nullable RemoteServer remote;
-  private boolean shut;
+  private volatile boolean shut;
 
   Dialer(
       Connection.Owner owner,
@@ -81,6 +81,16 @@ final class Dialer {
       remote = new RemoteServer(config, endpoint, services);
     }
     return remote;
+  }
+
+  /** Hides the credentials that toolhost itself obtained for this server. */
+  String redact(String text) {
+    RemoteServer http = remote;
+    return http == null ? text : http.redact(text);
+  }
+
+  boolean isShut() {
+    return shut;
   }
 
   void hangUp() {

@@ -50,9 +50,13 @@ final class Exchange {
     return request;
   }
 
-  /** Takes a notification or request from the server, unless too many are waiting. */
-  boolean offer(Message message) {
-    return inbox.size() < MAX_BACKLOG && inbox.add(message);
+  /** Takes a notification from the server, unless too many are waiting. */
+  boolean offer(Message.Notification notification) {
+    return inbox.size() < MAX_BACKLOG && inbox.add(notification);
+  }
+
+  boolean offer(OpenQuestions.Question question) {
+    return inbox.size() < MAX_BACKLOG && inbox.add(question);
   }
 
   /** Takes the answer. */
@@ -87,6 +91,11 @@ final class Exchange {
       return result;
     } finally {
       connection.forget(this);
+      for (Object event = inbox.poll(); event != null; event = inbox.poll()) {
+        if (event instanceof OpenQuestions.Question unasked) {
+          unasked.abandon();
+        }
+      }
     }
   }
 
@@ -114,8 +123,8 @@ final class Exchange {
   private void handle(Object event) throws ToolException, InterruptedException {
     if (event instanceof Message.Notification progress) {
       passOnProgress(progress.params());
-    } else if (event instanceof Message.Request question) {
-      connection.answer(question, caller());
+    } else if (event instanceof OpenQuestions.Question question) {
+      question.ask();
     } else if (event instanceof Message.ErrorResponse failure) {
       throw refusal(failure.error());
     } else if (event instanceof Message.Invalid invalid) {
@@ -132,7 +141,9 @@ final class Exchange {
           .progress(
               params.path("progress").asDouble(),
               total.isNumber() ? total.asDouble() : null,
-              params.path("message").textValue());
+              params.path("message").isTextual()
+                  ? log.redact(params.path("message").asText())
+                  : null);
     }
   }
 
@@ -164,7 +175,13 @@ final class Exchange {
     String advice = "To wait longer, set \"" + key + "\" (in milliseconds) in its entry.";
     return new ToolException(
         ErrorKind.TIMEOUT,
-        log.subject() + silence + ", so " + request.method() + " was cancelled. " + advice);
+        log.subject()
+            + silence
+            + ", so "
+            + request.method()
+            + " was cancelled. "
+            + advice
+            + log.lastWords());
   }
 
   private Caller caller() {

@@ -79,12 +79,20 @@ final class Handshake {
         return asBefore(last);
       } catch (RpcException | ServerFailure e) {
         if (!isRefusal(e)) {
+          forgetEraIfLocal();
           throw e;
         }
         redial(false);
       }
     }
     return detect(last);
+  }
+
+  /** An upgraded program may exit on the old handshake, or ignore it, and would do so for ever. */
+  private void forgetEraIfLocal() {
+    if (isLocal) {
+      saved.remember(Era.UNKNOWN);
+    }
   }
 
   private Era asBefore(Era last) throws ToolException, InterruptedException {

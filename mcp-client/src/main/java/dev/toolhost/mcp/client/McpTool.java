@@ -3,6 +3,7 @@ package dev.toolhost.mcp.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Caller;
+import dev.toolhost.api.Hint;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.Tool;
@@ -118,7 +119,7 @@ final class McpTool implements Tool<JsonNode, ToolResult> {
   private ToolResult call(JsonNode input, Caller caller)
       throws ToolException, InterruptedException {
     ObjectNode params = Json.object().put("name", origin.name()).set("arguments", input);
-    Call call = new Call(member, caller);
+    Call call = new Call(member, caller, !Hint.READ_ONLY.isClaimedBy(this));
     boolean asTask = needsTask && !member.terms().revision().isModern();
     return ToolJson.fromJson(
         asTask ? call.runAsTask(params) : call.run("tools/call", params, headers(input)));

@@ -101,16 +101,21 @@ final class NameTable<T> {
     return byListedName.keySet();
   }
 
-  /** Finds an item by its listed name, or by any spelling of its original one. */
+  /**
+   * Finds an item by its listed or original name, with hyphens or without. No other character is
+   * folded: all names of one length in another script would be the same name.
+   */
   @Nullable T find(String name) {
     T item = byListedName.get(name);
     if (item != null) {
       return item;
     }
-    String plain = McpOrigin.normalize(name);
-    if (plain.startsWith(namespace.prefix())) {
-      item = byOwnName.get(name.substring(name.offsetByCodePoints(0, namespace.prefix().length())));
+    String own = namespace.strip(name);
+    if (own == null) {
+      return byListedName.get(name.replace('-', '_'));
     }
+    item = byOwnName.get(own);
+    String plain = namespace.prefix() + own.replace('-', '_');
     return item != null ? item : byListedName.getOrDefault(plain, byFullName.get(plain));
   }
 }

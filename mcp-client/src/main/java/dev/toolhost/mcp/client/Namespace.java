@@ -4,6 +4,7 @@ import dev.toolhost.api.McpOrigin;
 import dev.toolhost.mcp.protocol.Fingerprint;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that one server's tools and prompts go by.
@@ -36,6 +37,15 @@ record Namespace(String server, String prefix, List<String> nested) {
   boolean mayHold(String name) {
     return name.startsWith(prefix)
         || (name.length() == MAX_LENGTH && prefix.startsWith(name.substring(0, KEPT_LENGTH)));
+  }
+
+  /** What follows this server's prefix, as listed or as written; null if the name lacks it. */
+  @Nullable String strip(String name) {
+    String written = McpOrigin.PREFIX + server + "__";
+    if (name.startsWith(written)) {
+      return name.substring(written.length());
+    }
+    return name.replace('-', '_').startsWith(prefix) ? name.substring(prefix.length()) : null;
   }
 
   /** Whether a full name can be listed as it is, if no other tool of this server has it. */

@@ -12,21 +12,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param caller who is behind it; null for the client's own requests
  * @param idle how long to wait for the answer, or the next sign of progress
+ * @param mayWrite it could change something that the server has to save
  */
 record Outgoing(
     String method,
     ObjectNode params,
     Map<String, String> headers,
     @Nullable Caller caller,
-    Duration idle) {
+    Duration idle,
+    boolean mayWrite) {
+
   static Outgoing internal(String method, ObjectNode params, Duration idle) {
-    return new Outgoing(method, params, Map.of(), null, idle);
+    return new Outgoing(method, params, Map.of(), null, idle, false);
   }
 
   /** The same request with more parameters. */
   Outgoing with(ObjectNode more) {
     ObjectNode merged = Json.object();
     merged.setAll(params);
-    return new Outgoing(method, merged.setAll(more), headers, caller, idle);
+    return new Outgoing(method, merged.setAll(more), headers, caller, idle, mayWrite);
   }
 }

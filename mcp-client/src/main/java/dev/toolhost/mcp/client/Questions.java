@@ -36,9 +36,9 @@ final class Questions {
             RpcError.METHOD_NOT_FOUND, "This client does not offer " + request.method() + "."));
   }
 
-  static JsonNode answerOne(Message.Request request, Caller caller, ServerConfig config)
+  static JsonNode answerOne(String key, Message.Request request, Caller caller, ServerConfig config)
       throws ToolException, InterruptedException {
-    return answer(Json.object().set("question", request.toJson()), caller, config).path("question");
+    return answer(Json.object().set(key, request.toJson()), caller, config).path(key);
   }
 
   /** Turns a map of {@code inputRequests} into {@code inputResponses}. */

@@ -60,6 +60,10 @@ final class RemoteServer implements AutoCloseable {
     return oauth;
   }
 
+  String redact(String text) {
+    return oauth == null ? text : oauth.redact(text);
+  }
+
   @Override
   public void close() {
     if (oauth != null) {

@@ -1,7 +1,9 @@
 package dev.toolhost.mcp.client;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Json;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.protocol.Meta;
@@ -13,10 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class Router implements Transport.Receiver {
   private final Connection connection;
   private final InFlight inFlight;
+  private final OpenQuestions questions;
   private final Connection.Owner owner;
   private final ServerLog log;
 
-  Router(Connection connection, InFlight inFlight, Connection.Owner owner, ServerLog log) {
+  Router(
+      Connection connection,
+      InFlight inFlight,
+      OpenQuestions questions,
+      Connection.Owner owner,
+      ServerLog log) {
+    this.questions = questions;
     this.connection = connection;
     this.inFlight = inFlight;
     this.owner = owner;
@@ -65,8 +74,18 @@ final class Router implements Transport.Receiver {
 
   private void skip(Message.Invalid invalid) {
     JsonNode id = invalid.id();
-    if (id == null || !invalid.isReply() || !deliver(id, invalid)) {
+    if (id == null || !(invalid.isReply() || isEmptyReply(invalid)) || !deliver(id, invalid)) {
       log.output(invalid.excerpt().isEmpty() ? invalid.error().message() : invalid.excerpt());
+    }
+  }
+
+  /** What a JavaScript server sends for a result that is undefined. */
+  private static boolean isEmptyReply(Message.Invalid invalid) {
+    try {
+      JsonNode json = Json.parse(invalid.excerpt());
+      return json.size() == 2 && json.has("jsonrpc");
+    } catch (JsonProcessingException notJson) {
+      return false;
     }
   }
 
@@ -87,6 +106,7 @@ final class Router implements Transport.Receiver {
           exchange.acknowledge(params.path("notifications"));
         }
       }
+      case "notifications/cancelled" -> questions.withdraw(params.path("requestId"));
       default -> owner.notified(notification);
     }
   }
@@ -97,7 +117,7 @@ final class Router implements Transport.Receiver {
       if (request.method().equals("roots/list")) {
         connection.rootsSent().countDown();
       }
-    } else if (!offer(inFlight.owner(during), request)) {
+    } else if (!questions.offer(request, inFlight.owner(during), owner.config())) {
       String reason =
           "toolhost declined "
               + request.method()
@@ -112,7 +132,7 @@ final class Router implements Transport.Receiver {
     }
   }
 
-  private static boolean offer(@Nullable Exchange exchange, Message message) {
+  private static boolean offer(@Nullable Exchange exchange, Message.Notification message) {
     return exchange != null && exchange.offer(message);
   }
 
@@ -125,6 +145,12 @@ final class Router implements Transport.Receiver {
     if (exchange != null) {
       exchange.end(fault);
     }
+  }
+
+  @Override
+  public void expired(Fault fault) {
+    connection.retire(fault);
+    connection.closeIfSpent();
   }
 
   @Override

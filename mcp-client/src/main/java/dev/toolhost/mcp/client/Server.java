@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
   private final Map<ListKind, Catalog> catalogs = new EnumMap<>(ListKind.class);
   private final List<Lease> leases = new CopyOnWriteArrayList<>();
   private final AtomicInteger revivals = new AtomicInteger();
+  private final AtomicBoolean reviving = new AtomicBoolean();
   private volatile ServerConfig config;
 
   Server(ServerConfig config, ServerPool.Services services) {
@@ -120,6 +122,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
       connection = new Handshake(config, saved, dialer, log).open();
     } catch (ServerFailure e) {
       log.note("Not connected: the server " + e.fault().clause());
+      reviveIfWatched();
       throw e;
     }
     subscriptions.resume(connection);
@@ -151,10 +154,21 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
       return;
     }
     invalidateLists();
-    if (subscriptions.watchesResources()) {
-      // No call may come to restart it, and updates would silently stop.
+    reviveIfWatched();
+  }
+
+  /** No call may come to restart it, and updates would silently stop. */
+  private void reviveIfWatched() {
+    if (subscriptions.watchesResources()
+        && !dialer.isShut()
+        && reviving.compareAndSet(false, true)) {
       long seconds = 1L << Math.min(revivals.getAndIncrement(), 6);
-      CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS, threads).execute(this::start);
+      CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS, threads)
+          .execute(
+              () -> {
+                reviving.set(false);
+                start();
+              });
     }
   }
 
@@ -281,7 +295,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
   }
 
   private String redact(String text) {
-    String clean = text;
+    String clean = dialer.redact(text);
     for (Lease lease : leases) {
       clean = lease.redact().apply(clean);
     }

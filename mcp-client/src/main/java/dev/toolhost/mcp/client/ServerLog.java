@@ -67,14 +67,18 @@ final class ServerLog {
   ServerFailure failure(Fault fault) {
     String clause = redact(fault.clause());
     String message = subject() + " " + clause + (clause.endsWith(".") ? "" : ".");
-    String last = tail();
-    if (fault instanceof Fault.Unauthorized) {
-      message += " Run: toolhost mcp login " + server;
-    } else if (!last.isEmpty()) {
-      String gap = last.contains("\n") ? "\n" : " ";
-      message += " Its last output:" + gap + last + "\nMore: toolhost mcp logs " + server;
-    }
+    message +=
+        fault instanceof Fault.Unauthorized ? " Run: toolhost mcp login " + server : lastWords();
     return new ServerFailure(message, fault);
+  }
+
+  /** How a message about this server ends: with what it last printed, if anything. */
+  String lastWords() {
+    String last = tail();
+    String gap = last.contains("\n") ? "\n" : " ";
+    return last.isEmpty()
+        ? ""
+        : " Its last output:" + gap + last + "\nMore: toolhost mcp logs " + server;
   }
 
   /** How a message about this server begins. */

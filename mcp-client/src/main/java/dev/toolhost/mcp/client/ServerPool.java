@@ -8,11 +8,10 @@ import dev.toolhost.api.ProcessStarter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ public final class ServerPool implements AutoCloseable {
 
   private final Services services;
   private final List<Server> servers = new ArrayList<>();
-  private final List<Future<?>> stopping = new ArrayList<>();
+  private final List<CompletableFuture<?>> stopping = new ArrayList<>();
 
   /** A pool that tells legacy servers that it can answer elicitation, but not sampling. */
   public ServerPool(Path toolhostHome, FileStore files) {
@@ -122,24 +121,19 @@ public final class ServerPool implements AutoCloseable {
 
   private void stop(Server server) {
     if (servers.remove(server) && server.dialer().shut()) {
-      stopping.add(services.threads().submit(server.dialer()::close));
+      stopping.add(CompletableFuture.runAsync(server.dialer()::close, services.threads()));
     }
   }
 
+  /** An interrupt does not cut this short: the host would go on to kill servers that are saving. */
   private void awaitStopped() {
-    List<Future<?>> pending;
+    List<CompletableFuture<?>> pending;
     synchronized (this) {
-      stopping.removeIf(Future::isDone);
+      stopping.removeIf(CompletableFuture::isDone);
       pending = List.copyOf(stopping);
     }
-    try {
-      for (Future<?> stop : pending) {
-        stop.get();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (ExecutionException e) {
-      throw new IllegalStateException("A server could not be stopped.", e);
+    for (CompletableFuture<?> stop : pending) {
+      stop.join();
     }
   }
 }

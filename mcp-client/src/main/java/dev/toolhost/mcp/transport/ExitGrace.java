@@ -3,7 +3,7 @@ package dev.toolhost.mcp.transport;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Decides how long a server whose input has closed may take to leave before it gets SIGTERM. */
+/** Decides how long a server that was only read from may take to leave before it gets SIGTERM. */
 final class ExitGrace {
   private static final Duration SHORTEST = Duration.ofMillis(40);
   private static final Duration LONGEST = Duration.ofSeconds(2);

@@ -24,8 +24,10 @@ import java.util.function.Consumer;
 public final class StdioTransport implements Transport {
 
   private static final Duration KILL_GRACE = Duration.ofSeconds(1);
+  private static final Duration SAVING_EXIT_GRACE = Duration.ofSeconds(3);
+  private static final Duration SAVING_KILL_GRACE = Duration.ofSeconds(2);
   private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
-  private static final Duration LONGEST_STOP = Duration.ofSeconds(8);
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
   private static final int MAX_ERROR_LINE = 65_536;
 
   private final ChildProcess child;
@@ -39,6 +41,7 @@ public final class StdioTransport implements Transport {
   private final Receiver receiver;
   private final ChildInput input;
   private final List<JsonNode> undelivered = new CopyOnWriteArrayList<>();
+  private volatile boolean mayBeSaving;
 
   /**
    * Takes over a running server, whose standard error goes to {@code errorLines}.
@@ -75,6 +78,11 @@ public final class StdioTransport implements Transport {
   public CountDownLatch post(Message message) {
     input.send(message.toBytes(), null);
     return new CountDownLatch(0);
+  }
+
+  @Override
+  public void expectUnsavedChanges() {
+    mayBeSaving = true;
   }
 
   /** The failure is reported once the exit status and last words are known. */
@@ -128,7 +136,7 @@ public final class StdioTransport implements Transport {
     try {
       clause = "exited with status " + child.process().waitFor() + " before answering";
       input.close();
-      child.endTree(KILL_GRACE);
+      child.endTree(killGrace());
       drained.await(DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -147,18 +155,24 @@ public final class StdioTransport implements Transport {
       return;
     }
     input.close();
-    Process process = child.process();
     try {
-      boolean left =
-          exitGrace.isPresent()
-              ? process.waitFor(exitGrace.get().toNanos(), TimeUnit.NANOSECONDS)
-              : ExitGrace.await(process, Duration.ofNanos(System.nanoTime() - startedAt));
-      if (!left) {
-        child.endTree(KILL_GRACE);
+      if (!leavesByItself()) {
+        child.endTree(killGrace());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private boolean leavesByItself() throws InterruptedException {
+    Process process = child.process();
+    return (exitGrace.isPresent() || mayBeSaving)
+        ? process.waitFor(exitGrace.orElse(SAVING_EXIT_GRACE).toNanos(), TimeUnit.NANOSECONDS)
+        : ExitGrace.await(process, Duration.ofNanos(System.nanoTime() - startedAt));
+  }
+
+  private Duration killGrace() {
+    return mayBeSaving ? SAVING_KILL_GRACE : KILL_GRACE;
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.toolhost.mcp.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolhost.api.Json;
 import dev.toolhost.mcp.jsonrpc.EventReader;
 import dev.toolhost.mcp.jsonrpc.EventWriter;
 import dev.toolhost.mcp.jsonrpc.Message;
@@ -98,7 +100,7 @@ public final class StreamableHttpTransport implements Transport {
     Map<String, String> headers = headers(request, extra);
     HttpReply reply = job.send(HttpSender.Spec.post(url, headers, request));
     if (!reply.isSuccess()) {
-      refuse(request, reply, headers.containsKey(McpHeaders.SESSION_ID));
+      refuse(job, request, reply, headers.containsKey(McpHeaders.SESSION_ID));
       return;
     }
     if (request.method().equals("initialize")) {
@@ -121,15 +123,16 @@ public final class StreamableHttpTransport implements Transport {
     receiver.received(body, request.id());
   }
 
-  private void refuse(Message.Request request, HttpReply reply, boolean hadSession)
-      throws FaultException, IOException {
+  private void refuse(
+      HttpJobs.Job job, Message.Request request, HttpReply reply, boolean hadSession)
+      throws FaultException, IOException, InterruptedException {
     Message body = reply.message();
     Fault.Refused refusal = reply.refusal(body);
-    // The specification says 404, but the reference servers answer 400.
-    if (hadSession
-        && (reply.status() == 404
-            || (reply.status() == 400
-                && refusal.clause().toLowerCase(Locale.ROOT).contains("session")))) {
+    boolean isAnswer =
+        body instanceof Message.ErrorResponse failure && request.id().equals(failure.id());
+    // A tool that ran may also fail with such a status, and speak of a session of its own.
+    boolean isPlain = reply.status() == 404 && !isAnswer;
+    if (hadSession && saysSessionIsGone(refusal) && (isPlain || refusesPing(job, reply.status()))) {
       expired = true;
       throw new FaultException(
           new Fault.Undelivered("keeps forgetting its session: it " + refusal.clause()));
@@ -139,6 +142,23 @@ public final class StreamableHttpTransport implements Transport {
       receiver.received(new Message.ErrorResponse(request.id(), failure.error()), request.id());
     } else {
       throw new FaultException(refusal);
+    }
+  }
+
+  /** The specification says 404, but the reference servers answer 400. */
+  private static boolean saysSessionIsGone(Fault.Refused refusal) {
+    return refusal.status() == 404
+        || (refusal.status() == 400
+            && refusal.clause().toLowerCase(Locale.ROOT).contains("session"));
+  }
+
+  private boolean refusesPing(HttpJobs.Job job, int status) throws InterruptedException {
+    Message ping =
+        new Message.Request(new TextNode("ping-" + System.nanoTime()), "ping", Json.object());
+    try {
+      return job.send(HttpSender.Spec.post(url, sessionHeaders(), ping)).status() == status;
+    } catch (FaultException unknown) {
+      return false;
     }
   }
 
@@ -174,17 +194,46 @@ public final class StreamableHttpTransport implements Transport {
     }
   }
 
-  private void keepListening(HttpJobs.Job job) throws FaultException, InterruptedException {
+  private void keepListening(HttpJobs.Job job)
+      throws FaultException, IOException, InterruptedException {
     Cursor cursor = new Cursor();
-    while (!expired) {
-      HttpReply reply = job.send(HttpSender.Spec.get(url, streamHeaders(cursor)));
-      listening.countDown();
-      if (!reply.isSuccess() || !reply.isEventStream()) {
-        return;
-      }
-      pump(job, reply, cursor, null);
-      Thread.sleep(pause(cursor));
+    HttpReply first = job.send(HttpSender.Spec.get(url, streamHeaders(cursor)));
+    listening.countDown();
+    if (!first.isSuccess() || !first.isEventStream()) {
+      return;
     }
+    pump(job, first, cursor, null);
+    do {
+      Thread.sleep(pause(cursor));
+    } while (!expired && listenAgain(job, cursor));
+  }
+
+  /**
+   * Outlasts a server's restart, or changes would go unheard until the next request. Says whether
+   * to go on.
+   */
+  private boolean listenAgain(HttpJobs.Job job, Cursor cursor)
+      throws IOException, InterruptedException {
+    HttpReply reply;
+    try {
+      reply = job.send(HttpSender.Spec.get(url, streamHeaders(cursor)));
+    } catch (FaultException e) {
+      cursor.fruitless++;
+      return !(e.fault() instanceof Fault.Unauthorized);
+    }
+    if (reply.isSuccess() && reply.isEventStream()) {
+      pump(job, reply, cursor, null);
+      return true;
+    }
+    cursor.fruitless++;
+    if (session.get() != null
+        && saysSessionIsGone(reply.refusal(reply.message()))
+        && refusesPing(job, reply.status())) {
+      expired = true;
+      receiver.expired(new Fault.Broken("forgot its session"));
+    }
+    // 409: the server has yet to notice that the last stream broke.
+    return reply.status() >= 500 || reply.status() == 409;
   }
 
   /** Passes on a stream's messages until it ends, and says whether one answered the request. */

@@ -17,6 +17,9 @@ public interface Transport extends AutoCloseable {
     /** This request will get no answer. */
     void failed(JsonNode requestId, Fault fault);
 
+    /** Only a new connection can take more requests. Those in flight may still be answered. */
+    void expired(Fault fault);
+
     /** No request will get an answer. */
     void ended(Fault fault);
   }
@@ -40,6 +43,9 @@ public interface Transport extends AutoCloseable {
 
   /** Starts taking what a legacy server says outside any request. */
   default void listen() {}
+
+  /** Notes that the server may now hold changes that it has yet to save. */
+  default void expectUnsavedChanges() {}
 
   /** Ends the channel, and the server too if it is our child. Safe to call twice. */
   @Override

@@ -7,6 +7,7 @@ import static dev.toolhost.mcp.client.Rig.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolResult;
@@ -174,5 +175,52 @@ class HttpTest extends HttpRigTest {
     server.route("/page", exchange -> reply(exchange, 200, "<html></html>"));
     rig.with(Json.object().put("url", server.url("/page")));
     assertThat(rig.servers.check().get(0).problem()).contains("HTTP 200 with no MCP message");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400,true", "400,false", "404,true", "404,false"})
+  void errorThatSpeaksOfASessionIsRetriedOnlyIfOursIsGone(int status, boolean isGone)
+      throws Exception {
+    MockHttpServer server = http();
+    rig.with(server.entry()).toolNames();
+    String session = server.sessions.iterator().next();
+    server.interceptor =
+        (request, exchange) ->
+            session.equals(request.headers().getFirst("Mcp-Session-Id"))
+                && request.body().has("id")
+                && (isGone || request.method().equals("tools/call"))
+                && reply(
+                    exchange,
+                    status,
+                    MockServer.json(
+                        "{'id':%s,'error':{'code':-32000,'message':'No such session'}}",
+                        request.body().path("id")));
+    if (isGone) {
+      assertThat(rig.call("echo", "{}").isError()).isFalse();
+    } else {
+      assertThat(failureOf(() -> rig.call("echo", "{}"))).hasMessageContaining("No such session");
+    }
+    assertThat(server.seen("tools/call")).hasSize(isGone ? 2 : 1);
+  }
+
+  @Test
+  void subscriptionOutlastsARestartOfItsServer() throws Exception {
+    MockHttpServer server = http();
+    CompletableFuture<HttpExchange> stream = new CompletableFuture<>();
+    server.interceptor =
+        (request, exchange) -> {
+          if (!request.verb().equals("GET") || stream.isDone()) {
+            return false;
+          }
+          MockHttpServer.stream(exchange, "retry: 1\n\n");
+          return stream.complete(exchange);
+        };
+    rig.with(server.entry()).servers.subscribe("mock://note", () -> {}).orElseThrow();
+    HttpExchange open = stream.get();
+    server.sessions.clear();
+    server.interceptor =
+        (request, exchange) -> request.verb().equals("GET") && reply(exchange, 404, "");
+    open.close();
+    await(() -> server.seen("resources/subscribe").size() == 2);
   }
 }

@@ -130,6 +130,36 @@ class ListsTest extends HttpRigTest {
         .hasMessageNotContaining(Rig.SECRET);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "'result':{'tools':[{'name':'a'}],'nextCursor':'2'}|2",
+        "'result':{'tools':[{'name':'b'}],'nextCursor':''}|2",
+        "'result':{'tools':[],'nextCursor':''}|2",
+        "'error':{'code':-32602,'message':'Bad cursor'}|2",
+        "'result':{'tools':[{'name':'c'}]}|3"
+      })
+  void emptyCursorEndsAListUnlessItLeadsToMore(String afterEmpty, int count) throws Exception {
+    MockHttpServer server = http("era=modern");
+    server.interceptor =
+        (request, exchange) -> {
+          String reply =
+              switch (request.body().at("/params/cursor").asText("none")) {
+                case "none" -> "'result':{'tools':[{'name':'a'}],'nextCursor':'2'}";
+                case "2" -> "'result':{'tools':[{'name':'b'}],'nextCursor':''}";
+                default -> afterEmpty;
+              };
+          return request.method().equals("tools/list")
+              && MockHttpServer.reply(
+                  exchange,
+                  200,
+                  MockServer.json("{'id':%s," + reply + "}", request.body().path("id")));
+        };
+    assertThat(rig.with(server.entry()).toolNames()).hasSize(count);
+  }
+
   private void nextRun(ObjectNode entry) throws ToolException {
     rig.close();
     rig = new Rig(folder).with(entry);

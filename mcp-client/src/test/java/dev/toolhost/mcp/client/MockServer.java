@@ -38,7 +38,7 @@ import java.util.function.Consumer;
  */
 public final class MockServer {
   private static final String TOOLS =
-      "echo get-item result pid env crash hang deaf work ask again log add-tool touch huge deep";
+      "echo get-item result pid env crash hang deaf work ask again log add-tool touch huge deep say";
   private static final String META = "io.modelcontextprotocol/";
 
   private final Map<String, String> options = new HashMap<>();
@@ -223,6 +223,7 @@ public final class MockServer {
                       raw(params, "_meta", "progressToken"), step)));
         }
       }
+      case "say" -> parts(raw(arguments, "lines")).forEach(out);
       case "log" -> out.accept(notice("message", arguments));
       case "touch" -> announce.accept(notice("resources/updated", arguments));
       case "add-tool" -> {

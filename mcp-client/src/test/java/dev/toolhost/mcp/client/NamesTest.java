@@ -118,6 +118,16 @@ class NamesTest extends HttpRigTest {
     }
   }
 
+  @Test
+  void nameThatOnlyNormalisesAlikeIsAnotherName() throws Exception {
+    rig.configure(rig.servers, rig.config("文件", httpWithTools(tool("删除"), tool("a.b")).entry()));
+    assertThat(List.of(reached("mcp__文件__删除"), reached("mcp________"), reached("mcp__文件__a_b")))
+        .containsExactly("删除", "删除", "a.b");
+    for (String other : List.of("mcp__文件__查询", "mcp__邮件__删除", "mcp__文件__a/b")) {
+      assertThat(rig.servers.findTool(other)).as(other).isEmpty();
+    }
+  }
+
   private String reached(String name) throws Exception {
     return rig.call(name, "{}").structured().path("name").asText();
   }

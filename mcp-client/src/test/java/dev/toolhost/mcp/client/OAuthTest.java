@@ -162,6 +162,18 @@ class OAuthTest extends HttpRigTest {
     assertThat(issuer.grants).isEmpty();
   }
 
+  @Test
+  void tokenThatTheServerQuotesIsHidden() throws Exception {
+    rig.servers.login("s", issuer);
+    rig.call("echo", "{}");
+    server.interceptor =
+        (request, exchange) ->
+            MockHttpServer.reply(
+                exchange, 403, "Not for " + request.headers().getFirst("Authorization"));
+    assertThat(failureOf(() -> rig.call("echo", "{}")))
+        .hasMessageContaining("Not for Bearer [redacted]");
+  }
+
   private static void callFiveAtOnce(Rig host) throws Exception {
     Callable<ToolResult> call = () -> host.call("echo", "{}");
     for (Future<ToolResult> result : host.threads.invokeAll(Collections.nCopies(5, call))) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Caller;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -14,9 +15,15 @@ import dev.toolhost.api.ToolResult;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.ToolHost;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StdioCallTest extends RigTest {
   @Test
@@ -97,10 +104,90 @@ class StdioCallTest extends RigTest {
 
   @Test
   void serverWithAShutdownTimeoutMayFinishInPeace() throws Exception {
-    ObjectNode entry = Json.object().put("command", "sh").put("shutdownTimeout", 30_000);
-    entry.putArray("args").add("-c").add(Rig.shellLine(rig.mock()) + "; sleep 0.3; touch saved");
-    rig.with(entry).call("echo", "{}");
+    rig.with(mockThen("sleep 0.3; touch saved").put("shutdownTimeout", 30_000)).toolNames();
     rig.servers.close();
     assertThat(folder.resolve("saved")).exists();
+  }
+
+  @Test
+  void serverThatWasWrittenToMaySaveAfterItsInputCloses() throws Exception {
+    rig.with(mockThen("sleep 0.3; touch saved")).call("echo", "{}");
+    Thread.currentThread().interrupt();
+    rig.servers.close();
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(folder.resolve("saved")).exists();
+  }
+
+  @Test
+  void idleServerThatWasOnlyReadFromIsNotWaitedFor() throws Exception {
+    Path tools =
+        Files.writeString(
+            folder.resolve("tools.json"),
+            MockServer.json("[{'name':'peek','annotations':{'readOnlyHint':true}}]"));
+    rig.with(mockThen("sleep 2.8; touch waited", "tools=" + tools)).call("peek", "{}");
+    rig.servers.close();
+    assertThat(folder.resolve("waited")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void formClosesWhenItsServerWithdrawsItOrDies(boolean dies) throws Exception {
+    CountDownLatch shown = new CountDownLatch(1);
+    CountDownLatch closed = new CountDownLatch(1);
+    Caller absent =
+        new Caller() {
+          @Override
+          public JsonNode capabilities() {
+            return ServerPool.clientCapabilities(false);
+          }
+
+          @Override
+          public Map<String, JsonNode> ask(String asker, Map<String, Question> questions)
+              throws InterruptedException {
+            shown.countDown();
+            try {
+              new CountDownLatch(1).await();
+            } finally {
+              closed.countDown();
+            }
+            return Map.of();
+          }
+        };
+    rig.with(rig.mock());
+    String form = "{'jsonrpc':'2.0','id':'f','method':'elicitation/create','params':{}}";
+    Future<ToolResult> call =
+        rig.threads.submit(() -> rig.call("say", "{'lines':[" + form + "]}", absent));
+    shown.await();
+    if (dies) {
+      failureOf(() -> rig.call("crash", "{}"));
+    } else {
+      rig.call(
+          "say",
+          "{'lines':[{'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':'f'}}]}");
+      assertThat(call.get().isError()).isFalse();
+      rig.call("echo", "{}");
+      assertThat(rig.received("")).as("replies to the form").isEmpty();
+    }
+    await(() -> closed.getCount() == 0 && call.isDone());
+  }
+
+  @Test
+  void replyWithNoResultFailsItsCallAtOnce() throws Exception {
+    rig.with(rig.mock()).call("echo", "{}");
+    int next = rig.received("tools/call").get(0).path("id").asInt() + 1;
+    assertThat(failureOf(() -> rig.call("say", "{'lines':[{'jsonrpc':'2.0','id':" + next + "}]}")))
+        .hasMessageContaining("a result or an error");
+  }
+
+  @Test
+  void timeoutShowsWhatTheServerLastPrinted() throws Exception {
+    rig.with(rig.mock("noisy").put("timeout", 50));
+    assertThat(failureOf(() -> rig.call("hang", "{}"))).hasMessageContaining("booting...");
+  }
+
+  private ObjectNode mockThen(String script, String... options) {
+    ObjectNode entry = Json.object().put("command", "sh");
+    entry.putArray("args").add("-c").add(Rig.shellLine(rig.mock(options)) + "; " + script);
+    return entry;
   }
 }

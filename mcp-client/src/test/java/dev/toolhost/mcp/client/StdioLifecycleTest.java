@@ -208,6 +208,20 @@ class StdioLifecycleTest extends RigTest {
     assertThat(rig.starts).hasValue(2);
   }
 
+  @Test
+  void rememberedEraIsDroppedWhenTheServerExitsOnIt() throws Exception {
+    Path script = Files.writeString(folder.resolve("server.sh"), shellLine(rig.mock()));
+    ObjectNode entry = Json.object().put("command", "sh");
+    entry.putArray("args").add(script.toString());
+    rig.with(entry).toolNames();
+    Files.writeString(script, "read -r line; exit 1");
+    rig.servers.restart("s");
+    failureOf(() -> rig.call("echo", "{}"));
+    Files.writeString(script, shellLine(rig.mock("era=dual")));
+    rig.pid("s");
+    assertThat(rig.servers.status().get(0).revision()).isEqualTo("2026-07-28");
+  }
+
   private String env(String name) throws Exception {
     return rig.call("env", "{'name':'" + name + "'}").text();
   }
