@@ -42,11 +42,9 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
 
   /** What allows a command to which there is no objection, short of a grant for the whole call. */
   Finding permit(Call call, Action.Command command, String what) {
-    int program = command.starts().get(command.starts().size() - 1);
     for (int start : command.starts().subList(0, command.harmlessLayers() + 1)) {
       Reading reading = Reading.of(command.words().subList(start, command.words().size()));
-      int named =
-          command.exactOnly() ? Integer.MAX_VALUE : start == program ? 0 : program - start + 1;
+      int named = command.wordsToName(start);
       Rule rule =
           call.allowRule(
               RuleSet.Side::commands,

@@ -60,15 +60,12 @@ record CommandPattern(String written, String glob, String prefix, List<String> f
       warn.accept("has :* before its end, where the colon is literal. Use a space and *");
     }
     CommandPattern pattern = of(text, words);
-    if (!restricts
-        && pattern.shape == Shape.ANY_ARGUMENTS
-        && words.size() == 2
-        && List.of("timeout", "time", "nice", "nohup", "stdbuf", "xargs")
-            .contains(words.get(0).text())) {
-      warn.accept(
-          "allows nothing by itself: the command that "
-              + words.get(0).text()
-              + " runs needs its own rule");
+    String obstacle =
+        restricts || pattern.shape == Shape.EXACT
+            ? ""
+            : ScriptReader.whyNeverApproved(words, pattern.fixed.size());
+    if (!obstacle.isEmpty()) {
+      warn.accept(obstacle);
     }
     return pattern;
   }
@@ -224,19 +221,33 @@ record CommandPattern(String written, String glob, String prefix, List<String> f
   }
 
   private static Set<String> takeFlags(List<String> words) {
-    boolean clusters = CLUSTERING.contains(words.get(0));
+    String program = words.get(0);
+    boolean clusters = CLUSTERING.contains(program);
     Set<String> flags = new HashSet<>();
     for (Iterator<String> rest = words.listIterator(1); rest.hasNext(); ) {
       String word = rest.next();
-      if (word.startsWith("-")) {
+      // A word with a space, as in -m "- a note", is some option's value.
+      if (word.startsWith("-") && !word.contains(" ")) {
         rest.remove();
         if (clusters && !word.startsWith("--")) {
-          word.chars().skip(1).forEach(letter -> flags.add("-" + (char) letter));
+          word.chars()
+              .skip(1)
+              .forEach(letter -> flags.add(usualSpelling(program, "-" + (char) letter)));
         } else {
-          flags.add(word);
+          flags.add(usualSpelling(program, word));
         }
+      } else if (word.startsWith("--")) {
+        rest.remove();
       }
     }
     return flags;
+  }
+
+  private static String usualSpelling(String program, String flag) {
+    return switch (program + " " + flag) {
+      case "rm --force", "git --force" -> "-f";
+      case "rm --recursive", "rm -R" -> "-r";
+      default -> flag;
+    };
   }
 }

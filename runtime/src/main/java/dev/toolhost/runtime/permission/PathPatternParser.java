@@ -5,6 +5,7 @@ import dev.toolhost.runtime.settings.Source;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,7 +35,9 @@ record PathPatternParser(
     List<PathPattern.Glob> globs = new ArrayList<>();
     try {
       for (String alternative : expandBraces(text)) {
-        addReadings(alternative, exempts, globs);
+        for (String spelling : spellings(alternative)) {
+          addReadings(spelling, exempts, globs);
+        }
       }
     } catch (InvalidPathException e) {
       throw new RuleSyntaxException("that is not a path: " + e.getReason());
@@ -43,6 +46,20 @@ record PathPatternParser(
         List.copyOf(new LinkedHashSet<>(globs)),
         !text.startsWith("/") && !text.startsWith("~"),
         exempts);
+  }
+
+  /** An accented letter has two encodings, which look alike and on macOS name one file. */
+  private List<String> spellings(String text) {
+    boolean ascii = true;
+    for (int i = 0; i < text.length(); i++) {
+      ascii &= text.charAt(i) < 128;
+    }
+    return ascii || !restricts
+        ? List.of(text)
+        : List.of(
+            text,
+            Normalizer.normalize(text, Normalizer.Form.NFC),
+            Normalizer.normalize(text, Normalizer.Form.NFD));
   }
 
   private void addReadings(String text, boolean exempts, List<PathPattern.Glob> globs) {

@@ -248,7 +248,7 @@ public final class Policy {
       String source = text.source().label();
       Consumer<String> warn =
           problem ->
-              warnings.add("The rule " + text.text() + " in " + source + " " + problem + ".");
+              warnings.add("The rule " + text.text() + Rule.in(source) + " " + problem + ".");
       try {
         parsed.add(parser.parse(text, source, warn));
       } catch (RuleSyntaxException e) {
@@ -266,8 +266,7 @@ public final class Policy {
         ErrorKind.SETTINGS,
         "Cannot read the rule "
             + rule.text()
-            + " in "
-            + rule.location()
+            + Rule.in(rule.location())
             + ": "
             + cause.getMessage()
             + ".",

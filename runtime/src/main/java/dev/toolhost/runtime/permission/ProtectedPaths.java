@@ -63,6 +63,11 @@ final class ProtectedPaths {
           "bunfig.toml",
           ".bazelrc",
           ".bazeliskrc");
+
+  /** In any folder of a project, one of these can make that folder a project with other rules. */
+  private static final Set<String> ROOT_MARKERS =
+      Set.of("settings.json", "settings.yaml", ".mcp.yaml");
+
   private static final List<String> SYSTEM_FILES =
       List.of("/etc/profile", "/etc/profile.d", "/etc/bash.bashrc", "/etc/bashrc", "/etc/zsh");
 
@@ -149,7 +154,9 @@ final class ProtectedPaths {
     }
     int end = below.length() - 1;
     String name = below.substring(below.lastIndexOf('/', end - 1) + 1, end);
-    return START_UP_FILES.contains(name) || OTHER_FILES.contains(name);
+    return START_UP_FILES.contains(name)
+        || OTHER_FILES.contains(name)
+        || (path.startsWith(root) && ROOT_MARKERS.contains(name));
   }
 
   /** With the targets of links, since dotfiles are often links into a repository. */

@@ -40,6 +40,11 @@ record Rule(
   }
 
   String citation() {
-    return "The rule " + text + " in " + source;
+    return "The rule " + text + in(source);
+  }
+
+  /** Where a rule was written, to follow its text. */
+  static String in(String source) {
+    return (source.equals("the command line") ? " on " : " in ") + source;
   }
 }

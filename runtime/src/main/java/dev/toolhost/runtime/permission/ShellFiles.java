@@ -17,10 +17,12 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a script's words name, and what path rules have against them. */
@@ -172,7 +174,7 @@ record ShellFiles(PathJudge paths, @Nullable String home) {
                     : "this one holds a file that the rule covers"));
       }
       if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-        open.addAll(list(entry));
+        open.addAll(list(entry, name -> true));
       }
     }
     return null;
@@ -184,7 +186,7 @@ record ShellFiles(PathJudge paths, @Nullable String home) {
       List<Path> next = new ArrayList<>();
       for (int i = 0; i < reached.size() && next.size() < MAX_ENTRIES; i++) {
         if (Wildcard.isGlob(segment)) {
-          addMatches(reached.get(i), segment, next);
+          next.addAll(list(reached.get(i), name -> matches(segment, name)));
         } else {
           next.add(reached.get(i).resolve(Wildcard.unescape(segment)));
         }
@@ -198,21 +200,22 @@ record ShellFiles(PathJudge paths, @Nullable String home) {
     return reached.isEmpty() ? List.of(folder.resolve(Wildcard.unescape(glob))) : reached;
   }
 
-  private static void addMatches(Path folder, String segment, List<Path> matches) {
-    for (Path entry : list(folder)) {
-      String name = entry.getFileName().toString();
-      if ((segment.startsWith(".") || !name.startsWith("."))
-          && Wildcard.matchesName(segment, name)) {
-        matches.add(entry);
-      }
-    }
+  private static boolean matches(String segment, String name) {
+    return (segment.startsWith(".") || !name.startsWith("."))
+        && Wildcard.matchesName(segment, name);
   }
 
-  /** What toolhost cannot list, the shell cannot either. */
-  private static List<Path> list(Path folder) {
+  /** Stops just past the limit. What toolhost cannot list, the shell cannot either. */
+  private static List<Path> list(Path folder, Predicate<String> wanted) {
     List<Path> entries = new ArrayList<>();
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
-      stream.forEach(entries::add);
+      for (Iterator<Path> rest = stream.iterator();
+          entries.size() <= MAX_ENTRIES && rest.hasNext(); ) {
+        Path entry = rest.next();
+        if (wanted.test(entry.getFileName().toString())) {
+          entries.add(entry);
+        }
+      }
       return entries;
     } catch (IOException | DirectoryIteratorException e) {
       return entries;

@@ -26,6 +26,13 @@ public sealed interface Action {
       Folders folders,
       boolean nested)
       implements Action {
+    /** How many words, from this layer on, an allow rule with a wildcard has to spell out. */
+    public int wordsToName(int start) {
+      return exactOnly
+          ? Integer.MAX_VALUE
+          : Layers.wordsToName(words, start, starts.get(starts.size() - 1));
+    }
+
     /** Each layer's words, and for git also the command without git's own options. */
     public List<List<Word>> readings() {
       List<List<Word>> readings = new ArrayList<>();

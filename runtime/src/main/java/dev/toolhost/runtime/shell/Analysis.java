@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the actions of one script, and of the scripts inside it. */
 final class Analysis {
+  static final Set<String> SHELLS = Set.of("bash", "sh", "dash", "zsh", "ksh", "ash");
   private static final Set<String> MOVING = Set.of("cd", "pushd", "popd");
   private static final int MAX_DEPTH = 16;
-  private static final int MAX_PIECES = 50_000;
+  private static final int MAX_PIECES = 20_000;
+  private static final String TOO_MANY_PIECES = "it has more than 20,000 words and operators";
   private static final int MAX_TOTAL_CHARS = 1_000_000;
   private static final Options.Syntax SHELL =
       new Options.Syntax(
@@ -33,6 +35,7 @@ final class Analysis {
   private int depth;
   private int pieces;
   private int totalChars;
+  private int tokens;
 
   Analysis(String whole, Grammar grammar, Map<String, String> environment) {
     this.whole = whole;
@@ -48,20 +51,38 @@ final class Analysis {
       totalChars = Math.min(totalChars, MAX_TOTAL_CHARS);
       return false;
     }
+    String code = script.contains("<<") ? HereDocuments.blanked(script) : script;
+    if (!countTokens(code)) {
+      unreadable(TOO_MANY_PIECES, true);
+      return false;
+    }
     depth++;
-    boolean endsInComment = new ScriptWalk(script, outline(script), this, place).run();
+    boolean endsInComment = new ScriptWalk(script, outline(script, code), this, place).run();
     depth--;
     return endsInComment;
   }
 
+  /** Bounds the grammar's work before it starts. False once the limit is passed. */
+  private boolean countTokens(String code) {
+    boolean inWord = false;
+    for (int i = 0; i < code.length() && tokens <= MAX_PIECES; i++) {
+      char c = code.charAt(i);
+      boolean operator = ";&|()<>{}$`\n".indexOf(c) >= 0;
+      boolean blank = c == ' ' || c == '\t';
+      tokens += operator || (!blank && !inWord) ? 1 : 0;
+      inWord = !operator && !blank;
+    }
+    return tokens <= MAX_PIECES;
+  }
+
   /** A lone command has no structure to parse, which saves loading the grammar. */
-  private Outline outline(String script) {
+  private Outline outline(String script, String code) {
     boolean lone = !script.startsWith(" ") && !script.startsWith("\t") && !script.isEmpty();
     for (int i = 0; lone && i < script.length(); i++) {
       lone = ";&|()<>\n#!`\\".indexOf(script.charAt(i)) < 0;
     }
     needsGrammar |= !lone;
-    return lone ? Outline.oneCommand(0, script.length()) : grammar.outline(script);
+    return lone ? Outline.oneCommand(0, script.length()) : grammar.outline(code);
   }
 
   void unreadable(String why, boolean hidesCommands) {
@@ -100,7 +121,7 @@ final class Analysis {
   void command(SimpleCommand command, Whereabouts place) {
     pieces += 1 + command.words().size() + command.files().size();
     if (pieces > MAX_PIECES) {
-      unreadable("it has more than 50,000 commands and words", true);
+      unreadable(TOO_MANY_PIECES, true);
       return;
     }
     for (Action.FileUse file : command.files()) {
@@ -122,12 +143,16 @@ final class Analysis {
 
   private void run(String source, Layers layers, Whereabouts place) {
     List<Word> inner = layers.inner();
-    Word name = inner.isEmpty() ? Word.literal(":") : inner.get(0);
+    Word name = layers.name();
     List<Word> arguments = inner.subList(Math.min(1, inner.size()), inner.size());
     String program = name.baseName();
     Folders folders = layers.changesFolder ? place.current().orAnywhere() : place.current();
-    if (!name.isLiteral() || layers.guessed || ScriptWalk.KEYWORDS.contains(name.text())) {
+    if (!layers.isCertain()) {
       unclear(source, "which command this runs cannot be known beforehand", true);
+    }
+    while (program.equals("git") && Git.changesFolder(arguments)) {
+      folders = destination(program, arguments.subList(1, 2), folders, true);
+      arguments = arguments.subList(2, arguments.size());
     }
     int before = actions.size();
     Usage usage = usage(program, arguments, folders);
@@ -135,8 +160,6 @@ final class Analysis {
         runsMore(
             source, layers.reparsed ? "eval" : program, layers.reparsed ? inner : arguments, place);
     boolean plain = layers.caveat.isEmpty() && program.equals(name.text());
-    String caveat =
-        runsMore ? program + " can run other commands or change files here" : layers.caveat;
     // The command is listed before those that it runs.
     actions.add(
         before,
@@ -145,21 +168,38 @@ final class Analysis {
             layers.words,
             layers.starts,
             layers.harmless,
-            caveat,
+            caveat(program, arguments, layers, runsMore),
             layers.exactOnly || runsMore,
             plain ? usage.effect() : Effect.UNKNOWN,
             usage.files(),
             folders,
             nested));
-    boolean moves = MOVING.contains(program);
-    if (moves && place.mayRepeat()) {
+    if (MOVING.contains(program)) {
+      move(
+          source,
+          destination(program, arguments, folders, layers.starts.size() == 1 && plain),
+          place);
+    } else {
+      place.command(null);
+    }
+  }
+
+  private void move(String source, Folders destination, Whereabouts place) {
+    if (place.mayRepeat()) {
       unclear(
           source, "in a loop or function, the folder that it leads to cannot be followed", false);
     }
-    place.command(
-        moves
-            ? destination(program, arguments, folders, layers.starts.size() == 1 && plain)
-            : null);
+    place.command(destination);
+  }
+
+  private static String caveat(
+      String program, List<Word> arguments, Layers layers, boolean runsMore) {
+    if (runsMore) {
+      return program + " can run other commands or change files here";
+    }
+    return layers.caveat.isEmpty() && Programs.lacksOnlyLiterals(program, arguments)
+        ? "what a variable, a glob or xargs gives it cannot be checked beforehand"
+        : layers.caveat;
   }
 
   private Usage usage(String program, List<Word> arguments, Folders folders) {
@@ -220,9 +260,6 @@ final class Analysis {
               source,
               SHELL.parse(arguments, true).operands().stream().limit(1).toList(),
               place.subshell());
-      case "bash", "sh", "dash", "zsh", "ksh", "ash" -> {
-        return shell(source, SHELL.parse(arguments, true), place);
-      }
       case "find" -> {
         for (List<Word> command : Find.commands(arguments)) {
           inside(
@@ -235,7 +272,9 @@ final class Analysis {
         return Find.mayAct(arguments);
       }
       default -> {
-        return indirection(source, program, arguments);
+        return SHELLS.contains(program)
+            ? shell(source, SHELL.parse(arguments, true), place)
+            : indirection(source, program, arguments);
       }
     }
     return true;
@@ -244,8 +283,8 @@ final class Analysis {
   private boolean indirection(String source, String program, List<Word> arguments) {
     boolean renames =
         switch (program) {
-          case "alias", "hash", "enable", "fc", "bind", "complete", "compgen" ->
-              !arguments.isEmpty();
+          case "alias", "enable", "fc", "bind", "complete", "compgen" -> !arguments.isEmpty();
+          case "hash" -> !new Options.Syntax("r", "", "").parse(arguments, false).understood();
           case "git" -> Git.definesAlias(arguments);
           case "mapfile", "readarray" -> source.contains("C");
           case "source", "." -> !arguments.isEmpty() && isStream(arguments.get(0));

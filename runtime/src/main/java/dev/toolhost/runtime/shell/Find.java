@@ -61,12 +61,18 @@ final class Find {
     }
     List<Word> roots = Usage.orHere(arguments.subList(0, at));
     boolean readOnly = Usage.allLiteral(arguments);
+    List<Word> written = new ArrayList<>();
     while (at < arguments.size()) {
       String primary = arguments.get(at).text();
       readOnly &= PLAIN.contains(primary) || VALUED.contains(primary);
+      if (primary.equals("-delete")) {
+        written.addAll(roots);
+      } else if (WRITING.contains(primary) && at + 1 < arguments.size()) {
+        written.add(arguments.get(at + 1));
+      }
       at += VALUED.contains(primary) ? 2 : 1;
     }
-    return Usage.reading(readOnly, roots, Reach.NAMES_BELOW);
+    return Usage.reading(readOnly, roots, Reach.NAMES_BELOW).and(written, true, Reach.ITSELF);
   }
 
   /** Whether it runs or changes something, or an expansion could make it. */

@@ -11,6 +11,7 @@ import java.util.Set;
  */
 public record Folders(Set<Path> known, boolean lost) {
   private static final int MAX_KNOWN = 16;
+  private static final int MAX_DEPTH = 64;
 
   Folders or(Folders other) {
     Set<Path> both = new LinkedHashSet<>(known);
@@ -27,9 +28,15 @@ public record Folders(Set<Path> known, boolean lost) {
     Set<Path> reached = new LinkedHashSet<>();
     for (Path folder : known) {
       // cd takes ".." by name, and falls back to following links.
-      reached.add(folder.resolve(target).normalize());
-      reached.add(folder.resolve(target));
+      Path next = folder.resolve(target);
+      if (next.getNameCount() > MAX_DEPTH) {
+        return orAnywhere();
+      }
+      reached.add(next.normalize());
+      reached.add(next);
     }
-    return new Folders(reached, lost && !target.isAbsolute());
+    return reached.size() > MAX_KNOWN
+        ? orAnywhere()
+        : new Folders(reached, lost && !target.isAbsolute());
   }
 }

@@ -13,9 +13,9 @@ final class Git {
       new Syntax("pP", "Cc", "git-dir= work-tree= namespace= config-env=");
   private static final Syntax HISTORY =
       new Syntax(
-          "0123456789pusw",
-          "n",
-          "oneline graph all decorate stat shortstat numstat name-only name-status patch no-patch cached staged color no-color pretty format author= since= until= grep= max-count= reverse merges no-merges first-parent follow abbrev-commit date= unified check quiet exit-code");
+          "0123456789bpuswMU",
+          "nSG",
+          "oneline graph all decorate stat shortstat numstat name-only name-status patch no-patch cached staged color no-color pretty format author= since= until= grep= max-count= reverse merges no-merges first-parent follow abbrev-commit date= unified check quiet exit-code no-decorate word-diff diff-filter= no-ext-diff ignore-all-space left-right count");
 
   private Git() {}
 
@@ -23,6 +23,11 @@ final class Git {
     List<Word> plain = new ArrayList<>(command.subList(0, 1));
     plain.addAll(GLOBAL.parse(command.subList(1, command.size()), true).operands());
     return plain;
+  }
+
+  /** Whether the arguments start with {@code -C folder}. */
+  static boolean changesFolder(List<Word> arguments) {
+    return arguments.size() > 1 && startsWith(arguments, "-C");
   }
 
   /** Whether {@code -c} defines an alias, which can stand for any command. */
@@ -36,16 +41,24 @@ final class Git {
   }
 
   static Usage usage(List<Word> arguments) {
-    int at = !arguments.isEmpty() && arguments.get(0).text().equals("--no-pager") ? 1 : 0;
-    if (at == arguments.size() || !arguments.get(at).isLiteral()) {
+    Options global = GLOBAL.parse(arguments, true);
+    List<Word> command = global.operands();
+    if (command.isEmpty() || !command.get(0).isLiteral()) {
       return Usage.UNKNOWN;
     }
-    String subcommand = arguments.get(at).text();
-    List<Word> rest = arguments.subList(at + 1, arguments.size());
+    Usage usage = usage(command.get(0).text(), Programs.afterFirst(command));
+    int options = arguments.size() - command.size();
+    boolean plain = options == 0 || (options == 1 && arguments.get(0).text().equals("--no-pager"));
+    return plain ? usage : new Usage(Effect.UNKNOWN, usage.files());
+  }
+
+  private static Usage usage(String subcommand, List<Word> rest) {
     return switch (subcommand) {
       case "status" ->
           summary(
-              new Syntax("sbuz", "", "short branch porcelain untracked-files ignored"), rest, true);
+              new Syntax("sbuzalno", "", "short branch porcelain untracked-files ignored"),
+              rest,
+              true);
       case "rev-parse" ->
           summary(
               new Syntax(
@@ -55,12 +68,38 @@ final class Git {
       case "ls-files" ->
           summary(new Syntax("cdmosz", "", "cached modified others exclude-standard"), rest, true);
       case "describe" -> summary(new Syntax("", "", "tags always long abbrev"), rest, true);
-      case "branch" -> summary(new Syntax("arv", "", "all remotes list show-current"), rest, false);
+      case "branch" ->
+          summary(
+              new Syntax("arv", "", "all remotes list show-current sort="),
+              rest,
+              startsWith(rest, "--list"));
+      case "merge-base" -> summary(new Syntax("", "", "is-ancestor"), rest, true);
+      case "stash" ->
+          rest.size() == 1 && startsWith(rest, "list")
+              ? new Usage(Effect.GIT_SUMMARY, List.of())
+              : Usage.UNKNOWN;
       case "remote" -> summary(new Syntax("v", "", "verbose"), rest, false);
-      case "tag" -> summary(new Syntax("l", "", "list"), rest, false);
-      case "log", "diff", "show", "blame" -> history(subcommand, HISTORY.parse(rest, false));
+      case "tag" ->
+          summary(
+              new Syntax("l", "", "list sort="),
+              rest,
+              startsWith(rest, "-l") || startsWith(rest, "--list"));
+      case "log", "rev-list", "diff", "show" -> history(subcommand, HISTORY.parse(rest, false));
+      case "blame" ->
+          history(subcommand, new Syntax("elsw", "L", "date= porcelain").parse(rest, false));
+      case "cat-file" -> history(subcommand, new Syntax("pst", "", "").parse(rest, false));
+      case "grep" -> grep(new Syntax("cEFhiIlnvw", "ABC", "cached").parse(rest, false));
       default -> Usage.UNKNOWN;
     };
+  }
+
+  private static boolean startsWith(List<Word> words, String first) {
+    return !words.isEmpty() && words.get(0).text().equals(first);
+  }
+
+  private static Usage grep(Options options) {
+    return new Usage(options.understood() ? Effect.GIT_CONTENT : Effect.UNKNOWN, List.of())
+        .and(Programs.afterFirst(options.operands()), false, Reach.ITSELF);
   }
 
   /** An operand turns some subcommands from listing into creating. */
@@ -72,7 +111,8 @@ final class Git {
 
   private static Usage history(String subcommand, Options options) {
     boolean content =
-        !subcommand.equals("log") || options.has("p", "u", "patch", "unified", "check");
+        !(subcommand.equals("log") || subcommand.equals("rev-list"))
+            || options.has("p", "u", "U", "S", "G", "patch", "unified", "check", "word-diff");
     List<Word> paths = new ArrayList<>();
     for (Word operand : content ? options.operands() : List.<Word>of()) {
       // A revision taken for a path is inside the project, which does no harm.

@@ -11,7 +11,7 @@ record Launcher(Options.Syntax syntax, int skipped, Trust trust) {
   enum Trust {
     /** Changes nothing that matters, so the inner command's rule is enough. */
     HARMLESS,
-    /** An allow rule has to name both the launcher and the inner command. */
+    /** An allow rule has to name the launcher. */
     NAMED,
     /** Only a rule without wildcards approves it. */
     EXACT

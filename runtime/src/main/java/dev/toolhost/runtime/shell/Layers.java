@@ -31,8 +31,30 @@ final class Layers {
     guessed |= more;
   }
 
+  /** A rule that starts with a launcher such as sudo means whatever that runs. */
+  static int wordsToName(List<Word> words, int start, int program) {
+    if (start == program) {
+      return 0;
+    }
+    Launcher launcher = Launcher.named(words.get(start).baseName());
+    boolean named =
+        launcher != null
+            && launcher.trust() == Launcher.Trust.NAMED
+            && !words.get(start).text().contains("=");
+    return named ? 1 : program - start + 1;
+  }
+
   List<Word> inner() {
     return words.subList(start(), words.size());
+  }
+
+  /** The program that finally runs. */
+  Word name() {
+    return inner().isEmpty() ? Word.literal(":") : inner().get(0);
+  }
+
+  boolean isCertain() {
+    return name().isLiteral() && !guessed && !ScriptWalk.KEYWORDS.contains(name().text());
   }
 
   private int start() {

@@ -17,7 +17,22 @@ final class Programs {
   static Usage usage(String program, List<Word> arguments) {
     return switch (program) {
       case "echo",
-          "pwd",
+          "printf",
+          "command",
+          "set",
+          "export",
+          "read",
+          "exit",
+          "break",
+          "continue",
+          "wait" ->
+          noFiles(Builtins.isHarmless(program, arguments));
+      case "date" -> date(new Syntax("uRI", "", "utc").parse(arguments, false));
+      case "nl" -> files(new Syntax("", "bnsvw", ""), arguments);
+      case "realpath" -> files(new Syntax("ems", "", ""), arguments);
+      case "sed" -> sed(new Syntax("nEr", "ef", "expression= file=").parse(arguments, false));
+      case "pwd",
+          "type",
           "true",
           "false",
           ":",
@@ -30,20 +45,12 @@ final class Programs {
           "tr",
           "which" ->
           noFiles(Usage.allLiteral(arguments));
-      case "printf" ->
-          noFiles(
-              Usage.allLiteral(arguments)
-                  && !arguments.isEmpty()
-                  && onlyPrints(arguments.get(0).text()));
+
       case "test", "[", "[[" ->
           fileTest(
               arguments.subList(
                   0, Math.max(0, arguments.size() - (program.equals("test") ? 0 : 1))));
-      case "command" ->
-          noFiles(
-              Usage.allLiteral(arguments)
-                  && !arguments.isEmpty()
-                  && arguments.get(0).text().equalsIgnoreCase("-v"));
+
       case "cat" -> files(new Syntax("AbeEnstTuv", "", "number show-all"), arguments);
       case "head", "tail" ->
           files(new Syntax("qvzfF" + DIGITS, "nc", "lines= bytes= quiet"), arguments);
@@ -60,7 +67,7 @@ final class Programs {
               new Syntax(
                       "1aAbBcCdfFgGhiklmnopqQrRsStuUvxX",
                       "",
-                      "all almost-all color human-readable recursive group-directories-first")
+                      "all almost-all color human-readable recursive group-directories-first time-style= sort=")
                   .parse(arguments, false));
       case "du" ->
           names(
@@ -85,7 +92,6 @@ final class Programs {
       case "less",
           "more",
           "tac",
-          "nl",
           "od",
           "xxd",
           "hexdump",
@@ -104,9 +110,13 @@ final class Programs {
           "source",
           "." ->
           Usage.reading(false, operands, Reach.ITSELF);
-      case "awk", "gawk", "jq" -> Usage.reading(false, afterFirst(operands), Reach.ITSELF);
-      case "sed" -> sed(new Syntax("", "ef", "expression= file=").parse(arguments, false));
-      case "tar", "zip" -> Usage.reading(false, operands, Reach.CONTENT_BELOW);
+      case "jq" -> Usage.reading(false, afterFirst(operands), Reach.ITSELF);
+      case "awk", "gawk" -> scripted(new Syntax("", "Ffv", "file=").parse(arguments, false), false);
+      case "tar", "zip" ->
+          Usage.reading(
+              false,
+              new Syntax("", "", "exclude=").parse(arguments, false).operands(),
+              Reach.CONTENT_BELOW);
       case "rm", "chmod", "chown" ->
           Usage.UNKNOWN.and(
               operands,
@@ -127,14 +137,26 @@ final class Programs {
     return Usage.reading(readOnly, List.of(), Reach.ITSELF);
   }
 
-  /** Both {@code -v} and {@code %n} assign to a variable. */
-  private static boolean onlyPrints(String format) {
-    return !format.startsWith("-")
-        && !(format.contains("%")
-            && format.substring(format.indexOf('%')).replace("\\n", "").contains("n"));
+  /** Whether only its expansions keep this command from being a read-only one. */
+  static boolean lacksOnlyLiterals(String program, List<Word> arguments) {
+    if (Usage.allLiteral(arguments)
+        || usage(program, arguments).effect() != Action.Effect.UNKNOWN) {
+      return false;
+    }
+    List<Word> literals = arguments.stream().map(word -> Word.literal(word.text())).toList();
+    return usage(program, literals).effect() != Action.Effect.UNKNOWN;
   }
 
-  private static Usage fileTest(List<Word> test) {
+  /** Any operand but a format sets the clock. */
+  private static Usage date(Options options) {
+    return noFiles(
+        options.understood()
+            && options.operands().stream().allMatch(word -> word.text().startsWith("+")));
+  }
+
+  private static Usage fileTest(List<Word> words) {
+    List<Word> test =
+        !words.isEmpty() && words.get(0).text().equals("!") ? afterFirst(words) : words;
     boolean simple =
         test.size() == 2
             && Usage.allLiteral(test)
@@ -174,13 +196,14 @@ final class Programs {
 
   private static Usage grep(boolean ripgrep, List<Word> arguments) {
     String names =
-        "regexp= file= color count ignore-case line-number files-with-matches invert-match word-regexp fixed-strings only-matching max-count= context= ";
+        "regexp= file= color count ignore-case line-number files-with-matches invert-match word-regexp fixed-strings only-matching max-count= context= after-context= before-context= quiet line-buffered with-filename no-filename files-without-match ";
     Syntax syntax =
         ripgrep
             ? new Syntax(
-                "cFHiIlnNoqsSuUvwx",
-                "ABCefgmtT",
-                names + "glob= type= hidden files no-heading no-ignore")
+                "cFHiIlnNoPqsSuUvwx",
+                "ABCefgmMtT",
+                names
+                    + "glob= type= hidden files no-heading no-ignore smart-case multiline sort= max-depth= max-columns=")
             : new Syntax(
                 "abcEFGhHiIlLnoPqrsvwxzZ" + DIGITS,
                 "ABCefm",
@@ -199,12 +222,26 @@ final class Programs {
         .and(options.valuesOf("f", "file"), false, Reach.ITSELF);
   }
 
+  /** A sed script can write and run anything, so only printing a range of lines is read-only. */
   private static Usage sed(Options options) {
+    Usage usage = scripted(options, options.has("i", "in-place"));
+    boolean printsLines =
+        options.understood()
+            && options.values().isEmpty()
+            && !options.operands().isEmpty()
+            && options.operands().get(0).text().matches("(\\d+|\\$)(,(\\+?\\d+|\\$))?p");
+    return printsLines ? new Usage(Action.Effect.READ_ONLY, usage.files()) : usage;
+  }
+
+  /** A program whose first operand is its script, unless an option gives that. */
+  private static Usage scripted(Options options, boolean inPlace) {
     List<Word> paths =
         options.has("e", "f", "expression", "file")
             ? options.operands()
             : afterFirst(options.operands());
-    return Usage.UNKNOWN.and(paths, options.has("i", "in-place"), Reach.ITSELF);
+    return Usage.UNKNOWN
+        .and(paths, inPlace, Reach.ITSELF)
+        .and(options.valuesOf("f", "file"), false, Reach.ITSELF);
   }
 
   private static Usage copy(String program, Options options) {
@@ -236,7 +273,7 @@ final class Programs {
     return values;
   }
 
-  private static List<Word> afterFirst(List<Word> words) {
+  static List<Word> afterFirst(List<Word> words) {
     return words.subList(Math.min(1, words.size()), words.size());
   }
 }

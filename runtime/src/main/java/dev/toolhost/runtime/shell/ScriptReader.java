@@ -76,4 +76,39 @@ public final class ScriptReader {
     }
     return listener.plain && in.atEnd() ? words : List.of();
   }
+
+  /**
+   * Why no command can be approved by an allow rule with these words, which hold a wildcard; empty
+   * if one can.
+   *
+   * @param fixed how many words come before the first wildcard
+   */
+  public static String whyNeverApproved(List<Word> rule, int fixed) {
+    List<Word> sample = new ArrayList<>();
+    int assignments = 0;
+    for (Word word : rule) {
+      assignments +=
+          assignments == sample.size() && SimpleCommand.isAssignment(word.text()) ? 1 : 0;
+      sample.add(Word.literal(word.text()));
+    }
+    // A final wildcard may stand for both a launcher's own operand and its command.
+    sample.add(Word.literal("*"));
+    Layers layers = new Layers(sample, assignments);
+    List<Word> inner = layers.inner();
+    String program = inner.get(0).baseName();
+    if (layers.exactOnly
+        || program.equals("eval")
+        || (Analysis.SHELLS.contains(program) && inner.get(1).text().equals("-c"))
+        || (program.equals("find") && Find.mayAct(inner))) {
+      return "never matches: a command of this kind can run any other, so its rule cannot have a wildcard";
+    }
+    int start = layers.starts.get(layers.starts.size() - 1);
+    String first = rule.get(0).text();
+    boolean usefulAlone = fixed == 1 && first.equals("env");
+    return usefulAlone || fixed >= Layers.wordsToName(sample, 0, start)
+        ? ""
+        : "allows nothing by itself: the command that follows "
+            + first
+            + " has to be named before any *, here or in its own rule";
+  }
 }

@@ -4,10 +4,12 @@ import static dev.toolhost.api.Permission.ALLOW;
 import static dev.toolhost.api.Permission.ASK;
 import static dev.toolhost.api.Permission.DENY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.toolhost.api.Access;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -160,5 +162,22 @@ class PathRulesTest {
     assertThat(policy.deniesRead(key, key)).isTrue();
     assertThat(policy.deniesRead(project.root.resolve("a"), project.root.resolve("a"))).isFalse();
     assertThat(policy.protectedPaths()).contains(project.root.resolve(".git"));
+  }
+
+  @Test
+  void aFileThatWouldMakeASubfolderAProjectIsProtected() throws Exception {
+    project.mode("acceptEdits");
+    assertThat(project.permission(project.write("sub/settings.json"))).isEqualTo(ASK);
+    assertThat(project.permission(project.write("sub/app-settings.json"))).isEqualTo(ALLOW);
+  }
+
+  @Test
+  void aDenyCoversBothEncodingsOfAnAccentedName() throws Exception {
+    assumeTrue("UTF-8".equals(System.getProperty("sun.jnu.encoding")), "file names are not UTF-8");
+    String composed = "grö.txt";
+    String decomposed = Normalizer.normalize(composed, Normalizer.Form.NFD);
+    project.deny("Read(./a/" + composed + ")", "Read(./b/" + decomposed + ")");
+    assertThat(project.permission(project.read("a/" + decomposed))).isEqualTo(DENY);
+    assertThat(project.permission(project.read("b/" + composed))).isEqualTo(DENY);
   }
 }

@@ -1,5 +1,7 @@
 package dev.toolhost.runtime.permission;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Access;
@@ -97,6 +99,19 @@ final class Project {
 
   Permission permission(Subject subject) throws ToolException, IOException {
     return decide(subject).permission();
+  }
+
+  /** One script a line, with ⏎ for a line break. */
+  void expect(Permission expected, String scripts) throws Exception {
+    Policy policy = policy();
+    List<String> wrong = new ArrayList<>();
+    for (String script : scripts.split("\n")) {
+      Verdict verdict = policy.decide(bash(script.replace("⏎", "\n")), grants);
+      if (verdict.permission() != expected) {
+        wrong.add("\n" + script + " => " + verdict.permission() + ": " + verdict.reason());
+      }
+    }
+    assertThat(wrong).as("should be " + expected).isEmpty();
   }
 
   Subject read(String path) {

@@ -6,12 +6,9 @@ import static dev.toolhost.api.Permission.DENY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolhost.api.Json;
-import dev.toolhost.api.Permission;
 import dev.toolhost.runtime.file.SafeFiles;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,19 +25,6 @@ class ShellRulesTest {
     project.file("sub/a.txt");
     project.file("a.txt");
     project.link("out", project.file("../outside/b.txt").getParent());
-  }
-
-  /** One script a line, with ⏎ for a line break. */
-  private void expect(Permission expected, String scripts) throws Exception {
-    Policy policy = project.policy();
-    List<String> wrong = new ArrayList<>();
-    for (String script : scripts.split("\n")) {
-      Verdict verdict = policy.decide(project.bash(script.replace("⏎", "\n")), project.grants);
-      if (verdict.permission() != expected) {
-        wrong.add("\n" + script + " => " + verdict.permission() + ": " + verdict.reason());
-      }
-    }
-    assertThat(wrong).as("should be " + expected).isEmpty();
   }
 
   private void allowBuildCommands() {
@@ -65,7 +49,7 @@ class ShellRulesTest {
   @Test
   void anAllowRuleSeesPastWhatIsHarmless() throws Exception {
     allowBuildCommands();
-    expect(
+    project.expect(
         ALLOW,
         """
         make
@@ -94,7 +78,7 @@ class ShellRulesTest {
   @Test
   void anAllowRuleCoversNothingThatItDoesNotName() throws Exception {
     allowBuildCommands();
-    expect(
+    project.expect(
         ASK,
         """
         makeover
@@ -140,13 +124,13 @@ class ShellRulesTest {
     project.allow("Bash(make:*)", "Edit(sub/**)").deny("Edit(sub/keep)");
     assertThat(project.decide(project.bash("make > log.txt")).suggestedRules())
         .containsExactly("Edit(./log.txt)");
-    expect(
+    project.expect(
         ALLOW,
         "make > sub/log\ncd sub && make > log\ncd sub && make | tee log\ncat > sub/f <<-E⏎\ta⏎\tE");
-    expect(
+    project.expect(
         ASK,
         "cd sub; make > log\n(cd sub) && make > log\ntrue || cd sub && make > log\ncd sub | make > log\ncd sub && make || make > log\n! cd sub && make > log");
-    expect(
+    project.expect(
         DENY,
         "cd sub; make > keep\n{ make; } >> sub/keep\nbash -c 'make > sub/keep'\ncp keep sub\nsed -i s/a/b/ sub/keep");
   }
@@ -154,7 +138,7 @@ class ShellRulesTest {
   @Test
   void aDenyFiresAtAnyDepthAndInAnySpelling() throws Exception {
     project.deny("Bash(rm *)", "Bash(git push --force:*)").mode("bypassPermissions");
-    expect(
+    project.expect(
         DENY,
         """
         rm
@@ -212,7 +196,7 @@ class ShellRulesTest {
   @Test
   void aDenyLeavesTextAndOtherCommandsAlone() throws Exception {
     project.deny("Bash(rm *)", "Bash(git push --force:*)").mode("bypassPermissions");
-    expect(
+    project.expect(
         ALLOW,
         """
         echo rm x
@@ -248,9 +232,9 @@ class ShellRulesTest {
         git $VERB
         """;
     project.allow("Bash");
-    expect(ALLOW, unknowable);
+    project.expect(ALLOW, unknowable);
     project.deny("Bash(rm *)", "Bash(git push *)").mode("bypassPermissions");
-    expect(ASK, unknowable);
+    project.expect(ASK, unknowable);
   }
 
   @Test
@@ -267,8 +251,8 @@ class ShellRulesTest {
         [ -f a.txt ] && printf done
         printf '%s\\n' a; pwd
         """;
-    expect(ALLOW, readOnly);
-    expect(
+    project.expect(ALLOW, readOnly);
+    project.expect(
         ASK,
         """
         cat /etc/hosts
@@ -302,41 +286,42 @@ class ShellRulesTest {
         git status
         """);
     project.mode("plan").allow("Bash");
-    expect(ALLOW, readOnly);
-    expect(DENY, "touch x\necho a > x\nls $(touch x)");
+    project.expect(ALLOW, readOnly);
+    project.expect(DENY, "touch x\necho a > x\nls $(touch x)");
   }
 
   @Test
   void gitRunsUnaskedOnlyInATrustedProjectsOwnRepository() throws Exception {
     project.file("vendor/HEAD");
     project.settings().trust().grant(new SafeFiles(project.userHome.resolve(".toolhost")));
-    expect(ALLOW, "git status -s\ngit log --oneline -5\ngit diff HEAD~1\ncd sub && git branch -a");
-    expect(
+    project.expect(
+        ALLOW, "git status -s\ngit log --oneline -5\ngit diff HEAD~1\ncd sub && git branch -a");
+    project.expect(
         ASK,
         "git branch new\ngit diff --output=x\ngit diff /etc/hosts a.txt\ngit -c core.pager=sh log\ncd vendor && git status");
     project.deny("Read(.env)");
-    expect(ALLOW, "git status\ngit log");
-    expect(ASK, "git diff\ngit log -p\ngit show");
-    expect(DENY, "git show HEAD:.env");
+    project.expect(ALLOW, "git status\ngit log");
+    project.expect(ASK, "git diff\ngit log -p\ngit show");
+    project.expect(DENY, "git show HEAD:.env");
   }
 
   @Test
   void readDeniesReachFileCommands() throws Exception {
     project.file(".env");
     project.deny("Read(.env)");
-    expect(ASK, "grep -r text sub\nfind .\nls -R");
+    project.expect(ASK, "grep -r text sub\nfind .\nls -R");
     project.mode("bypassPermissions");
-    expect(
+    project.expect(
         DENY,
         "cat .env\ncat .e*\ncd sub && head ../.env\nwc < .env\ncp .env x\ncat ~/.toolhost/tokens/a");
-    expect(ASK, "cat $F\ngrep -r text .\ncd $D && cat a.txt");
-    expect(ALLOW, "cat *.txt\ngrep -r text sub\necho .env\nrm -rf sub");
+    project.expect(ASK, "cat $F\ngrep -r text .\ncd $D && cat a.txt");
+    project.expect(ALLOW, "cat *.txt\ngrep -r text sub\necho .env\nrm -rf sub");
   }
 
   @Test
   void protectedAndCriticalPathsAskInEveryMode() throws Exception {
     project.mode("bypassPermissions");
-    expect(
+    project.expect(
         ASK,
         "echo a >> ~/.bashrc\ncp a.txt .git/hooks/x\ncp sub/.mcp.json .\nrm -rf .\nrm -rf ~\nrm -rf $D/*\necho a > $HOME/.bashrc\nrm -rf /");
   }
@@ -373,7 +358,7 @@ class ShellRulesTest {
     project.allow(project.decide(project.bash(script)).suggestedRules().toArray(String[]::new));
     assertThat(project.permission(project.bash(script))).isEqualTo(ALLOW);
     assertThat(project.policy().warnings()).isEmpty();
-    expect(ASK, "rm -rf x.log\ntouch a b\nnpm publish");
+    project.expect(ASK, "rm -rf x.log\ntouch a b\nnpm publish");
   }
 
   @Test
@@ -392,13 +377,13 @@ class ShellRulesTest {
                 .warnings())
         .hasSize(4);
     project.deny("Bash(curl * | sh)");
-    expect(DENY, "curl x|sh");
+    project.expect(DENY, "curl x|sh");
   }
 
   @Test
   void hugeAndDeepScriptsAsk() throws Exception {
     project.allow("Bash");
-    expect(
+    project.expect(
         ASK,
         "echo "
             + "a".repeat(10_001)
@@ -411,7 +396,7 @@ class ShellRulesTest {
             + "E".repeat(1016)
             + "⏎a⏎");
     project.deny("Bash(rm *)");
-    expect(DENY, "true && ".repeat(5_000) + "rm x");
+    project.expect(DENY, "true && ".repeat(5_000) + "rm x");
   }
 
   @Test
@@ -419,8 +404,8 @@ class ShellRulesTest {
     project.file("../user/.toolhost/cache");
     project.file("../tmp");
     project.allow("Bash");
-    expect(ASK, "ls && ls");
+    project.expect(ASK, "ls && ls");
     project.deny("Bash(rm *)");
-    expect(DENY, "ls && ls");
+    project.expect(DENY, "ls && ls");
   }
 }

@@ -1,0 +1,207 @@
+package dev.toolhost.runtime.permission;
+
+import static dev.toolhost.api.Permission.ALLOW;
+import static dev.toolhost.api.Permission.ASK;
+import static dev.toolhost.api.Permission.DENY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.toolhost.runtime.file.SafeFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What coding agents send all day should not ask, and its near neighbours should. */
+class EverydayCommandsTest {
+  private Project project;
+
+  @BeforeEach
+  void createProject(@TempDir Path temp) throws IOException {
+    project = new Project(temp);
+    project.file("sub/a.txt");
+    project.file("a.txt");
+  }
+
+  @Test
+  void theGlueOfAScriptNeedsNoRule() throws Exception {
+    project.allow("Bash(make *)");
+    project.expect(
+        ALLOW,
+        """
+        set -euo pipefail⏎make || exit 1
+        make; echo "exit: $?"; exit $?
+        export CI=1 && make
+        cat a.txt | while read -r l; do make "$l" || break; done
+        make & wait
+        [ ! -f a.txt ] && printf '%s lines in\\n' 3
+        nl -ba a.txt | sed -n '10,20p'
+        sed -n '5,$p' a.txt; date +%s; type make; realpath a.txt
+        """);
+    project.expect(
+        ASK,
+        """
+        set
+        set -a
+        set -k; make PATH=.
+        set -o allexport
+        export
+        export PATH=.
+        export CI=1 LD_PRELOAD=x
+        read PATH
+        read -r 'a[1]'
+        wait -p PATH
+        echo "$? $HOME"
+        echo $? *
+        printf '%-5ln' PATH
+        date 010100002020
+        date -s now
+        date -f /etc/hosts
+        sed -n '1w x' a.txt
+        sed -n '1p;1e id' a.txt
+        sed -n 1p -e 'w x' a.txt
+        sed -ni 1p a.txt
+        sed -n 1p /etc/hosts
+        nl /etc/hosts
+        """);
+    assertThat(project.decide(project.bash("cat *.txt")).reason()).contains("a glob");
+  }
+
+  @Test
+  void gitListsAndSearchesUnasked() throws Exception {
+    project.file("vendor/HEAD");
+    project.settings().trust().grant(new SafeFiles(project.userHome.resolve(".toolhost")));
+    project.expect(
+        ALLOW,
+        """
+        git -C sub status -uno
+        git -C . --no-pager diff -U0
+        git blame -L 1,5 a.txt
+        git tag -l 'v*'; git stash list; git merge-base HEAD main; git rev-list --count HEAD
+        git grep -n text
+        """);
+    project.expect(
+        ASK,
+        """
+        git -C .. status
+        git -C vendor status
+        git -C $D status
+        git -C sub -c core.pager=sh log
+        git --git-dir=x status
+        git tag v1
+        git branch --list -D x
+        git stash
+        git stash list -p
+        git grep -Osh text
+        git grep --no-index text
+        git blame --contents /etc/hosts a.txt
+        """);
+    project.deny("Read(./sub/.env)");
+    project.expect(ASK, "git grep x\ngit log -S x\ngit log -U1\ngit cat-file -p 1234");
+    project.allow("Bash(git *)");
+    project.expect(
+        DENY,
+        "git -C sub diff .env\ngit -c a=b show HEAD:sub/.env\ngit grep x sub/.env\ngit cat-file -p HEAD:sub/.env");
+  }
+
+  @Test
+  void aHereDocumentMayHoldAnyTextAndStandAnywhere() throws Exception {
+    project.allow("Bash(make *)").deny("Bash(rm *)");
+    project.expect(
+        ALLOW,
+        """
+        make <<'E'; make⏎a⏎E
+        make <<'E' &⏎a⏎E
+        make <<A <<B⏎a⏎A⏎b⏎B⏎make
+        make <<A⏎<<B⏎A⏎make <<B⏎$(make)⏎B
+        make <<'E'⏎  E⏎EX⏎rm x⏎E⏎make
+        make "$(cat <<-E⏎\t) a⏎\tE⏎)"
+        while read l; do make; done <<E⏎a⏎E
+        """
+            + "make <<'E'⏎"
+            + "cout << value << endl;⏎".repeat(200)
+            + "E");
+    project.expect(
+        DENY,
+        """
+        make <<'E'; rm x⏎a⏎E
+        make '<<E '⏎rm x⏎E
+        make # <<E⏎rm x⏎E
+        make \\<<E⏎rm x⏎E
+        make $((1<<E))⏎rm x⏎E
+        make <<'E' "⏎"; rm x⏎E
+        make "$(make '<<E ')⏎$(rm x)⏎E⏎"
+        make <<A <<'B'⏎`rm x`⏎A⏎B
+        """);
+  }
+
+  @Test
+  void aScriptPastTheLimitIsNotParsedButALargeFileMayBeWritten() throws Exception {
+    project.deny("Bash(rm *)").mode("bypassPermissions");
+    for (String piece : new String[] {"a;", ")", "$(a)", "a "}) {
+      Verdict verdict = project.decide(project.bash(piece.repeat(200_000)));
+      assertThat(verdict.permission()).isEqualTo(ASK);
+      assertThat(verdict.reason()).contains("more than 20,000 words");
+    }
+    project.expect(ALLOW, "cat > f <<E⏎" + "let x = f(a[1], $b);⏎".repeat(20_000) + "E");
+  }
+
+  @Test
+  void aDenyOnAnOptionKnowsItsSpellingsAndIgnoresMessages() throws Exception {
+    project
+        .deny("Bash(rm -rf *)", "Bash(git commit -n *)", "Bash(git push --force *)")
+        .mode("bypassPermissions");
+    project.expect(
+        DENY, "rm -Rf x\nrm --recursive --force x\ngit push origin -f\ngit commit -anm x");
+    project.expect(ALLOW, "git commit -m '- new thing'\nrm -r x\nhash -r");
+    assertThat(project.decide(project.bash("rm -rf x")).reason()).contains("on the command line");
+  }
+
+  @Test
+  void pathRulesReachScriptFilesAndWhatFindWrites() throws Exception {
+    project.deny("Read(.env)", "Edit(sub/**)").mode("bypassPermissions");
+    project.expect(
+        DENY, "awk -f .env a.txt\nsed -f .env a.txt\nfind sub -delete\nfind . -fprint sub/x");
+    project.expect(ALLOW, "tar cf x.tar --exclude .env a.txt\nawk -F : '{print}' a.txt");
+  }
+
+  @Test
+  void aRuleForALauncherThatIsNeverStrippedCoversWhatItRuns() throws Exception {
+    project.allow(
+        "Bash(sudo:*)",
+        "Bash(env *)",
+        "Bash(nohup npm *)",
+        "Bash(command -v *)",
+        "Bash(bash *)",
+        "Bash(*make)");
+    assertThat(project.policy().warnings()).isEmpty();
+    project.expect(ALLOW, "sudo apt update");
+    project.expect(ASK, "apt update\nPATH=. sudo apt update\nsudo bash -c x");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "timeout * npm test",
+        "xargs -n1 *",
+        "FOO=* npm *",
+        "FOO=1 *",
+        "watch *",
+        "sh -c *",
+        "eval *",
+        "find * -delete"
+      })
+  void anAllowRuleThatCanApproveNothingWarns(String command) throws Exception {
+    assertThat(project.allow("Bash(" + command + ")").policy().warnings()).hasSize(1);
+  }
+
+  @Test
+  void anEndlessChainOfMovesIsNotFollowed() throws Exception {
+    project.allow("Bash(cd *)");
+    project.expect(ALLOW, "cd sub && cd .. && ".repeat(3) + "cat a.txt");
+    project.expect(ASK, "cd sub && cd .. && ".repeat(60) + "cat a.txt");
+    project.expect(ASK, "cd a && ".repeat(100) + "cat a.txt");
+  }
+}
