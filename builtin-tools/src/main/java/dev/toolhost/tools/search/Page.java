@@ -3,6 +3,7 @@ package dev.toolhost.tools.search;
 import dev.toolhost.api.Output;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.tools.search.walk.Finding;
+import dev.toolhost.tools.search.walk.Walk;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -103,6 +104,11 @@ final class Page {
       case SPECIAL -> "of another kind than a file, such as a pipe or device: " + names;
       case TOO_LARGE ->
           "over " + (FileSearch.MAX_WHOLE_BYTES >> 20) + " MiB; search without multiline: " + names;
+      case CROWDED ->
+          "with over "
+              + Walk.MAX_PER_FOLDER
+              + " entries in one folder; name a file or folder inside, or use Bash: "
+              + names;
       case UNREADABLE -> "that could not be read: " + names;
     };
   }

@@ -79,6 +79,12 @@ final class Markdown {
         endLine(2);
       }
       case "table" -> table(element);
+      case "details", "summary", "figure", "figcaption", "legend" -> block(element, 1);
+      case "button" -> {
+        out.text(" ");
+        children(element);
+        out.text(" ");
+      }
       case "p", "dl" -> block(element, 2);
       default -> block(element, element.isBlock() ? 1 : 0);
     }
@@ -111,7 +117,10 @@ final class Markdown {
     } else if (!text.isEmpty()) {
       String ticks = fence(text, 1);
       String pad = ticks.length() > 1 ? " " : "";
+      String raw = element.wholeText();
+      out.text(Character.isWhitespace(raw.charAt(0)) ? " " : "");
       out.write(ticks + pad + text + pad + ticks);
+      out.text(Character.isWhitespace(raw.charAt(raw.length() - 1)) ? " " : "");
     }
   }
 
@@ -120,7 +129,7 @@ final class Markdown {
       out.write("`" + element.text().replace('\n', ' ') + "`");
       return;
     }
-    String text = element.wholeText().stripTrailing();
+    String text = linesOf(element).stripTrailing();
     Element labelled = element.selectFirst("[class*=language-]");
     String language =
         labelled == null
@@ -130,6 +139,23 @@ final class Markdown {
     out.endLine(2);
     out.verbatim(fence + language + "\n" + text + "\n" + fence);
     out.endLine(2);
+  }
+
+  /** Highlighters often make each line a div, with no line break between them. */
+  private static String linesOf(Element preformatted) {
+    StringBuilder text = new StringBuilder();
+    preformatted.traverse(
+        (node, level) -> {
+          if (node instanceof TextNode piece) {
+            text.append(piece.getWholeText());
+          } else if (node.nameIs("br")
+              || (node.nameIs("div")
+                  && !text.isEmpty()
+                  && text.charAt(text.length() - 1) != '\n')) {
+            text.append('\n');
+          }
+        });
+    return text.toString();
   }
 
   /** More backticks than the text has in a row. */

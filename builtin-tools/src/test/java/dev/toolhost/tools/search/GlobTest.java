@@ -64,6 +64,7 @@ class GlobTest {
         "[a",
         "{a,b",
         "*/../x",
+        "**/*.@(js|ts)",
         "a\\",
         "{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}"
       })

@@ -34,6 +34,16 @@ class GrepTest {
   }
 
   @Test
+  void aNamedFileIsSearchedWhateverTheGlob() throws Exception {
+    project.write("lib/a.txt", "one\n");
+    for (String glob : List.of("lib/*.txt", "lib/a.txt", "*.md", "!*.txt")) {
+      assertThat(project.lines("one", "path", "lib/a.txt", "glob", glob))
+          .as(glob)
+          .containsExactly("1:one");
+    }
+  }
+
+  @Test
   void hasThreeModes() throws Exception {
     project.write("a.txt", "one\ntwo two\nTwo");
     project.write(".b/c.txt", "two\n");

@@ -75,4 +75,14 @@ class MarkdownTest {
     assertThat(convert("<table><tr><td><h1>A</h1><td><pre>b\nc</pre></table>"))
         .isEqualTo("# A\n\n```\nb\nc\n```");
   }
+
+  @Test
+  void keepsApartWhatThePageShowsApart() {
+    assertThat(Markdown.of(Jsoup.parse("<pre><div>a</div><div>b<br></div><div>c</div></pre>")))
+        .isEqualTo("```\na\nb\nc\n```");
+    assertThat(Markdown.of(Jsoup.parse("x<code> a </code>y"))).isEqualTo("x `a` y");
+    assertThat(Markdown.of(Jsoup.parse("<details><summary>S</summary>D</details>")))
+        .isEqualTo("S\nD");
+    assertThat(Markdown.of(Jsoup.parse("<button>A</button><button>B</button>"))).isEqualTo("A B");
+  }
 }

@@ -14,11 +14,20 @@ import java.util.List;
 
 /** A name in a folder. Its size is -1 where it is not known. */
 record Child(Path path, String name, Entry.Kind kind, long size) {
+
+  /** A folder has more children than a search takes. */
+  static final class TooMany extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
   /** A folder's children, sorted by name. Links are not followed. */
-  static List<Child> list(Path folder) throws IOException {
+  static List<Child> list(Path folder, int limit) throws IOException {
     List<Child> children = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder)) {
       for (Path path : paths) {
+        if (children.size() == limit) {
+          throw new TooMany();
+        }
         children.add(describe(path, paths));
       }
     } catch (DirectoryIteratorException e) {

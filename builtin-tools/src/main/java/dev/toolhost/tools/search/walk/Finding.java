@@ -20,6 +20,7 @@ public sealed interface Finding {
     BINARY,
     SPECIAL,
     TOO_LARGE,
+    CROWDED,
     UNREADABLE
   }
 }

@@ -3,6 +3,7 @@ package dev.toolhost.tools.search.walk;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,7 +35,8 @@ public final class Scope {
         path == null || path.isEmpty()
             ? context.session().workingDirectory()
             : context.resolve(path);
-    for (String glob : globs) {
+    // A file that is named is searched, whatever the globs say.
+    for (String glob : globs.isEmpty() || Files.isRegularFile(base) ? List.<String>of() : globs) {
       boolean negated = glob.startsWith("!");
       for (String plain : Braces.expand(glob.substring(negated ? 1 : 0))) {
         if (negated) {
@@ -99,6 +101,10 @@ public final class Scope {
     if (segments.contains("..")) {
       throw ToolException.invalidInput(
           "The glob " + glob + " has .. after a wildcard or a !. Give that folder as path.");
+    }
+    if (glob.contains("|") && glob.matches("(?s).*[@+*?!]\\([^()]*[^\\\\]\\|.*")) {
+      throw ToolException.invalidInput(
+          "The glob " + glob + " has a group such as @(a|b), which is not supported. Write {a,b}.");
     }
     PathPattern pattern = PathPattern.of(segments.isEmpty() ? List.of("**") : segments, true);
     if (pattern == null) {

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * and it follows a link only where the user named it.
  */
 public final class Walk {
+  /** A folder's listing is held and sorted in memory, and this many fit in a small heap. */
+  public static final int MAX_PER_FOLDER = 300_000;
+
   private static final int FILES_PER_JOB = 32;
 
   /**
@@ -31,12 +34,11 @@ public final class Walk {
    * @param rules what it inherits; for a start, its own rules too
    */
   private record Folder(
-      Path path,
-      Path real,
-      String label,
-      Selection selection,
-      IgnoreRules rules,
-      boolean isStart) {}
+      Path path, Path real, String label, Selection selection, IgnoreRules rules, boolean isStart) {
+    String shown() {
+      return label.isEmpty() ? "./" : label;
+    }
+  }
 
   private final ToolContext context;
   private final IgnoreFiles ignoreFiles;
@@ -108,9 +110,12 @@ public final class Walk {
   private Job listing(Folder folder) {
     return (visitor, findings) -> {
       try {
-        return plan(folder, Child.list(folder.path()), findings);
+        return plan(folder, Child.list(folder.path(), MAX_PER_FOLDER), findings);
+      } catch (Child.TooMany e) {
+        findings.add(new Finding.Skipped(Reason.CROWDED, folder.shown()));
+        return List.of();
       } catch (IOException e) {
-        findings.add(new Finding.Skipped(Reason.UNREADABLE, folder.label()));
+        findings.add(new Finding.Skipped(Reason.UNREADABLE, folder.shown()));
         return List.of();
       }
     };
