@@ -78,7 +78,9 @@ public final class Policy {
           new RuleText(effect, rule, new Source(Scope.FLAG, null, anywhere)), "", warning -> {});
     } catch (RuleSyntaxException e) {
       throw new ToolException(
-          ErrorKind.USAGE, "Cannot read the rule " + rule + ": " + e.getMessage() + ".", e);
+          ErrorKind.USAGE,
+          "Cannot read the rule " + shortened(rule) + ": " + e.getMessage() + ".",
+          e);
     }
   }
 
@@ -248,7 +250,8 @@ public final class Policy {
       String source = text.source().label();
       Consumer<String> warn =
           problem ->
-              warnings.add("The rule " + text.text() + Rule.in(source) + " " + problem + ".");
+              warnings.add(
+                  "The rule " + shortened(text.text()) + Rule.in(source) + " " + problem + ".");
       try {
         parsed.add(parser.parse(text, source, warn));
       } catch (RuleSyntaxException e) {
@@ -265,11 +268,15 @@ public final class Policy {
     return new ToolException(
         ErrorKind.SETTINGS,
         "Cannot read the rule "
-            + rule.text()
+            + shortened(rule.text())
             + Rule.in(rule.location())
             + ": "
             + cause.getMessage()
             + ".",
         cause);
+  }
+
+  private static String shortened(String rule) {
+    return rule.length() > 200 ? rule.substring(0, 200) + "..." : rule;
   }
 }

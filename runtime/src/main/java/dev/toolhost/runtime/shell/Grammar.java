@@ -19,6 +19,7 @@ import org.treesitter.TreeSitterBash;
 /** The native bash grammar, loaded on first use. */
 final class Grammar {
   private static final String LIBRARY_FOLDER_PROPERTY = "tree-sitter-lib";
+  private static final int UNPACKED_BYTES = 4 << 20;
 
   /** The grammar keeps open here-document delimiters in 1 KB, and overruns that at the margin. */
   private static final int DELIMITER_BUDGET = 900;
@@ -67,6 +68,12 @@ final class Grammar {
       try (FileChannel channel =
               PrivateFolder.openLockFile(PrivateFolder.create(folder).resolve("lock"));
           FileLock lock = channel.lock()) {
+        // The binding unpacks in a class initialiser, so after a failure no other folder can be
+        // tried.
+        if (!folder.resolve("lib").toFile().exists()
+            && folder.toFile().getUsableSpace() < UNPACKED_BYTES) {
+          throw new IOException("no space left in " + folder);
+        }
         System.setProperty(LIBRARY_FOLDER_PROPERTY, folder.toString());
         TSLanguage bash = new TreeSitterBash();
         TSParser loaded = new TSParser();

@@ -204,4 +204,13 @@ class EverydayCommandsTest {
     project.expect(ASK, "cd sub && cd .. && ".repeat(60) + "cat a.txt");
     project.expect(ASK, "cd a && ".repeat(100) + "cat a.txt");
   }
+
+  @Test
+  void aHugeRuleIsNotEchoedWhole() throws Exception {
+    assertThat(project.allow("Bash(" + "a".repeat(30_000) + ")").policy().warnings())
+        .singleElement()
+        .asString()
+        .contains("longer than")
+        .hasSizeLessThan(400);
+  }
 }
