@@ -6,6 +6,7 @@ import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolSource;
+import dev.toolhost.runtime.call.Alarms;
 import dev.toolhost.runtime.call.Configuration;
 import dev.toolhost.runtime.call.LiveConfiguration;
 import dev.toolhost.runtime.call.Services;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
@@ -64,8 +64,7 @@ public final class ToolHost implements AutoCloseable {
           thread.setDaemon(true);
           return thread;
         };
-    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons);
-    timer.setRemoveOnCancelPolicy(true);
+
     services =
         new Services(
             configuration,
@@ -73,7 +72,7 @@ public final class ToolHost implements AutoCloseable {
             binder,
             new SafeFiles(request.home()),
             Executors.newCachedThreadPool(daemons),
-            timer,
+            new Alarms(daemons),
             notices);
   }
 
@@ -150,7 +149,7 @@ public final class ToolHost implements AutoCloseable {
     closeSessions();
     processes.close();
     extensions.close();
-    services.timer().shutdownNow();
+    services.timer().close();
     services.workers().shutdown();
   }
 }

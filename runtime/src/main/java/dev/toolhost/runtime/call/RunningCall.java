@@ -9,8 +9,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +18,7 @@ public final class RunningCall {
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-  private final ScheduledExecutorService timer;
+  private final Alarms timer;
   private final Executor workers;
   private final Consumer<ToolException> abandon;
   private final List<Runnable> cancelActions = new ArrayList<>();
@@ -29,7 +27,7 @@ public final class RunningCall {
   private @Nullable ToolException stopReason;
   private boolean finished;
 
-  RunningCall(ScheduledExecutorService timer, Executor workers, Consumer<ToolException> abandon) {
+  RunningCall(Alarms timer, Executor workers, Consumer<ToolException> abandon) {
     this.timer = timer;
     this.workers = workers;
     this.abandon = abandon;
@@ -91,8 +89,7 @@ public final class RunningCall {
   /** Stops the call when the rest of its time has passed, unless it is disarmed first. */
   synchronized void arm(Duration limit, Duration used) {
     if (stopReason == null) {
-      long millis = TimeUnit.MILLISECONDS.convert(limit.minus(used));
-      alarm = timer.schedule(() -> stop(timedOut(limit)), millis, TimeUnit.MILLISECONDS);
+      alarm = timer.after(limit.minus(used), () -> stop(timedOut(limit)));
     }
   }
 
@@ -124,11 +121,7 @@ public final class RunningCall {
         new ToolException(
             reason.kind(),
             reason.getMessage() + " The tool did not stop, and may still be running.");
-    alarm =
-        timer.schedule(
-            () -> workers.execute(() -> abandon.accept(unheeded)),
-            GRACE.toMillis(),
-            TimeUnit.MILLISECONDS);
+    alarm = timer.after(GRACE, () -> workers.execute(() -> abandon.accept(unheeded)));
   }
 
   private static ToolException timedOut(Duration limit) {

@@ -4,7 +4,6 @@ import dev.toolhost.api.FileStore;
 import dev.toolhost.runtime.registry.InputBinder;
 import dev.toolhost.runtime.registry.Registry;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 
 /**
@@ -18,5 +17,5 @@ public record Services(
     InputBinder binder,
     FileStore files,
     ExecutorService workers,
-    ScheduledExecutorService timer,
+    Alarms timer,
     Consumer<String> notices) {}
