@@ -1,5 +1,6 @@
 package dev.toolhost.app.console;
 
+import java.io.BufferedInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -65,7 +66,8 @@ public record Invocation(
         arguments,
         Path.of("").toAbsolutePath(),
         environment,
-        new FileInputStream(FileDescriptor.in),
+        // Unbuffered, a bulk read seeks, which fails on a pipe.
+        new BufferedInputStream(new FileInputStream(FileDescriptor.in)),
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),
         terminals,

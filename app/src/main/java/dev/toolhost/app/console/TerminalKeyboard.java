@@ -1,7 +1,5 @@
 package dev.toolhost.app.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOError;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -14,7 +12,7 @@ import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
-import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
 import org.jline.utils.NonBlockingReader;
 
 /** Asks on a JLine terminal, and leaves it in the mode in which it was found. */
@@ -30,28 +28,10 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
 
   static Keyboard onStandardError() {
     try {
-      return new TerminalKeyboard(
-          systemTerminal()
-              .systemOutput(TerminalBuilder.SystemOutput.SysErr)
-              .nativeSignals(false)
-              .build());
+      return new TerminalKeyboard(SystemTerminal.open(SystemStream.Error));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** How to open this process's terminal. */
-  public static TerminalBuilder systemTerminal() {
-    // Otherwise JLine sends box-drawing characters in a legacy set, where they are copied as
-    // letters.
-    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
-    return TerminalBuilder.builder()
-        .system(true)
-        .encoding(UTF_8)
-        .ffm(false)
-        .jansi(false)
-        .jna(false)
-        .dumb(true);
   }
 
   @Override
@@ -75,9 +55,13 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
         return Optional.empty();
       }
       print(prompt);
-      Optional<Character> key = awaitKey(keys);
-      print(key.map(String::valueOf).orElse("") + "\n");
-      return key;
+      try {
+        Optional<Character> key = awaitKey(keys);
+        print(key.map(String::valueOf).orElse(""));
+        return key;
+      } finally {
+        print("\n");
+      }
     } catch (IOException e) {
       return lost(e);
     } finally {
@@ -94,6 +78,7 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
             .variable(LineReader.DISABLE_HISTORY, true)
             .parser(new DefaultParser().escapeChars(null))
             .build();
+    SystemTerminal.allowEditing(reader);
     int lastLine = prompt.lastIndexOf('\n') + 1;
     print(prompt.substring(0, lastLine));
     try {

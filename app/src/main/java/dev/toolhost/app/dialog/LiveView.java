@@ -126,12 +126,7 @@ final class LiveView implements AutoCloseable {
     lines.addAll(footer.get());
     // With wrapping off, a line is one row at any width. The cursor rests on an empty row above
     // the view, where a warning or an echoed key does no harm.
-    write(
-        "\033[?7l\r\033[K\n\033[K"
-            + String.join("\n\033[K", lines)
-            + "\033[J\033["
-            + lines.size()
-            + "A\r\033[?7h");
+    write(ERASE + "\033[?7l\n" + String.join("\n", lines) + "\033[" + lines.size() + "A\r\033[?7h");
     drawn = true;
   }
 

@@ -67,7 +67,7 @@ record PermissionPrompt(Keyboard keyboard, Palette palette) {
     for (Access access : request.accesses()) {
       if (access instanceof Access.Shell shell) {
         scripts.add(shell.script());
-        lines.add("$ " + shell.script().replace("\n", "\n> "));
+        lines.add("$ " + shell.script().replace("\n", "\n  "));
       }
     }
     for (Map.Entry<String, JsonNode> argument : request.input().properties()) {

@@ -44,7 +44,21 @@ public final class Printer {
 
   /** Prints data as YAML if that was chosen, and otherwise as one line of JSON. */
   public void data(JsonNode data) {
-    text(format == OutputFormat.YAML ? Yaml.text(data) : Json.text(data));
+    if (format == OutputFormat.YAML || invocation.terminals().out()) {
+      text(format == OutputFormat.YAML ? Yaml.text(data) : Json.text(data));
+    } else {
+      stream(data);
+    }
+  }
+
+  /** A result may be tens of megabytes, so no copy of it is made. */
+  private synchronized void stream(JsonNode data) {
+    try {
+      Json.write(data, invocation.out());
+      write(invocation.out(), "\n");
+    } catch (IOException e) {
+      writeFailure = e;
+    }
   }
 
   public void outcome(Outcome outcome, ResultText resultText) {

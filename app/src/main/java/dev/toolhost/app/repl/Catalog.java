@@ -33,6 +33,7 @@ final class Catalog implements AutoCloseable {
   private final Workspace workspace;
   private final ExecutorService threads = Executors.newCachedThreadPool(Catalog::background);
   private final AtomicBoolean outdated = new AtomicBoolean();
+  private final AtomicBoolean renewed = new AtomicBoolean();
   private final CountDownLatch firstIndex = new CountDownLatch(1);
   private final Runnable stopListening;
   private volatile Map<String, Tool<?, ?>> tools = Map.of();
@@ -71,6 +72,11 @@ final class Catalog implements AutoCloseable {
   Collection<Tool<?, ?>> tools() {
     ask(() -> List.of(firstIndex.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)));
     return tools.values();
+  }
+
+  /** Whether the tools were read again since this was last asked. */
+  boolean wasRenewed() {
+    return renewed.getAndSet(false);
   }
 
   /** In any accepted spelling. */
@@ -139,6 +145,7 @@ final class Catalog implements AutoCloseable {
         }
       }
       tools = known;
+      renewed.set(true);
       firstIndex.countDown();
       return true;
     }

@@ -1,6 +1,7 @@
 package dev.toolhost.app.repl;
 
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.console.SystemTerminal;
 import dev.toolhost.app.render.Width;
 import dev.toolhost.runtime.file.PrivateFolder;
 import java.io.IOException;
@@ -33,6 +34,7 @@ final class LineEditor extends LineReaderImpl {
     super(terminal, "toolhost", new HashMap<>());
     this.hints = hints;
     ChoiceList choices = new ChoiceList(completions, hints.screen());
+    SystemTerminal.allowEditing(this);
     setCompleter(choices);
     setCompletionMatcher(choices);
     setParser(
@@ -81,14 +83,14 @@ final class LineEditor extends LineReaderImpl {
   }
 
   /** From any thread: if a line is being typed, puts the news above it and keeps it intact. */
-  void update(Supplier<String> news, boolean hintsChanged) {
+  void update(Supplier<String> news, boolean todosChanged) {
     lock.lock();
     try {
       if (reading && !leaving) {
         String text = news.get();
         if (!text.isEmpty()) {
           printAbove(text);
-        } else if (hintsChanged) {
+        } else if (todosChanged || hints.catalog().wasRenewed()) {
           redisplay();
         }
       }

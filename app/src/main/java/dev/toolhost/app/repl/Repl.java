@@ -2,7 +2,7 @@ package dev.toolhost.app.repl;
 
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.CommandContext;
-import dev.toolhost.app.console.TerminalKeyboard;
+import dev.toolhost.app.console.SystemTerminal;
 import dev.toolhost.app.render.Palette;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.ToolHost;
@@ -14,7 +14,7 @@ import org.jline.reader.EndOfFileException;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
-import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
 
 /** Reads, runs and shows statements on a terminal until the person leaves. */
 final class Repl {
@@ -29,10 +29,7 @@ final class Repl {
   }
 
   static int onThisTerminal(CommandContext context) throws ToolException {
-    try (Terminal terminal =
-        TerminalKeyboard.systemTerminal()
-            .systemOutput(TerminalBuilder.SystemOutput.SysOut)
-            .build()) {
+    try (Terminal terminal = SystemTerminal.open(SystemStream.Output)) {
       return new Repl(context, terminal).run();
     } catch (IOException e) {
       throw ToolException.cannot("use the terminal", e);

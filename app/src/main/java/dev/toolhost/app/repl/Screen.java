@@ -21,6 +21,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,7 @@ final class Screen implements Surface {
 
   /** From any thread. */
   void notice(String message) {
-    announce(palette.yellow("! ") + ControlCharacters.show(inReplTerms(message)));
+    announce(marked(palette.yellow("!"), message));
   }
 
   /** Like {@link #notice}, for a line that is already safe to show. */
@@ -153,9 +154,23 @@ final class Screen implements Surface {
 
   @Override
   public void fail(ToolException failure) {
-    print(
-        palette.red("✗ ")
-            + ControlCharacters.show(inReplTerms(failure.getMessage())).replace("\n", "\n  "));
+    print(problem(failure.getMessage()));
+  }
+
+  String problem(String message) {
+    return marked(palette.red("✗"), message);
+  }
+
+  private String marked(String mark, String message) {
+    List<String> rows = new ArrayList<>();
+    for (String line : ControlCharacters.show(inReplTerms(message)).lines().toList()) {
+      // A long path or address stays in one piece, so that it can be copied.
+      List<String> pieces = Width.wrap(line, keyboard.size().columns() - 3);
+      boolean atSpaces =
+          pieces.stream().limit(pieces.size() - 1).allMatch(piece -> piece.endsWith(" "));
+      rows.addAll(atSpaces ? pieces : List.of(line));
+    }
+    return mark + " " + String.join("\n  ", rows);
   }
 
   /** Text that is safe to show, ending in a newline. Empty text prints nothing. */
@@ -204,7 +219,7 @@ final class Screen implements Surface {
   }
 
   /** Advice names a subcommand, which here is a slash command. */
-  static String inReplTerms(String message) {
+  private static String inReplTerms(String message) {
     return message.replaceAll(": toolhost (?=(tools|trust|mcp|prompts|resources)\\b)", ": /");
   }
 }

@@ -26,14 +26,14 @@ record TodoPanel(List<Todo> todos, Palette palette) {
     }
     long done = todos.stream().filter(todo -> todo.status() == Todo.Status.COMPLETED).count();
     String heading =
-        "── Todos: "
+        "Todos: "
             + done
             + " of "
             + todos.size()
             + " done"
             + (shown.size() < todos.size() ? " · /todos shows all" : "");
     List<String> lines =
-        new ArrayList<>(List.of(palette.dim(Width.cut(heading + " ──", size.columns() - 1))));
+        new ArrayList<>(List.of(palette.bold(Width.cut(heading, size.columns() - 1))));
     for (Todo todo : shown) {
       String priority =
           todo.priority() == null

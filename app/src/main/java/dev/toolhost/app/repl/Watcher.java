@@ -43,7 +43,7 @@ final class Watcher implements AutoCloseable {
       workspace.host().configuration().current();
       tell("settings", "");
     } catch (ToolException e) {
-      tell("settings", problem(e.getMessage()));
+      tell("settings", screen.problem(e.getMessage()));
     }
     editor.update(screen::takeNotices, look());
   }
@@ -73,7 +73,7 @@ final class Watcher implements AutoCloseable {
       tell("todos", "");
       return changed;
     } catch (ToolException e) {
-      tell("todos", problem(e.getMessage()));
+      tell("todos", screen.problem(e.getMessage()));
       return false;
     }
   }
@@ -88,15 +88,11 @@ final class Watcher implements AutoCloseable {
               : screen.palette().green("● ")
                   + name
                   + screen.palette().dim(" connected, " + Banner.count(tools, "tool"));
-      case NEEDS_LOGIN -> problem(name + " needs a login: /mcp login " + name);
-      case FAILED -> problem(Objects.requireNonNullElse(server.problem(), name + " failed."));
+      case NEEDS_LOGIN -> screen.problem(name + " needs a login: /mcp login " + name);
+      case FAILED ->
+          screen.problem(Objects.requireNonNullElse(server.problem(), name + " failed."));
       case IDLE, STARTING, DISABLED -> "";
     };
-  }
-
-  private String problem(String message) {
-    return screen.palette().red("✗ ")
-        + ControlCharacters.show(Screen.inReplTerms(message)).replace("\n", "\n  ");
   }
 
   /** Announces the line, unless it is empty or is the last thing said on this topic. */

@@ -1,0 +1,51 @@
+package dev.toolhost.app.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import org.jline.reader.LineReader;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
+import org.jline.utils.InfoCmp;
+
+/** Opens this process's terminal. */
+public final class SystemTerminal {
+  private SystemTerminal() {}
+
+  /** On a dumb terminal JLine leaves editing to the system, but here it gets every key itself. */
+  public static void allowEditing(LineReader reader) {
+    reader.getKeyMaps().put(LineReader.MAIN, reader.getKeyMaps().get(LineReader.EMACS));
+  }
+
+  /** It reads standard input, and writes to the stream given. */
+  public static Terminal open(SystemStream output) throws IOException {
+    // Otherwise JLine sends box-drawing characters in a legacy set, where they are copied as
+    // letters.
+    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
+    // Every terminal can backspace, which is all that editing a line needs.
+    InfoCmp.setLoadedInfoCmp(
+        Terminal.TYPE_DUMB, "dumb,\n\tam,\n\tbel=^G, cr=^M, cub1=^H, cud1=^J, ind=^J,");
+    String type = System.getenv().getOrDefault("TERM", "");
+    // Not built by the builder, whose dumb terminal can neither read one key nor catch Ctrl-C.
+    IllegalStateException reasons = new IllegalStateException();
+    for (TerminalProvider provider :
+        TerminalBuilder.builder().ffm(false).jansi(false).jna(false).getProviders(null, reasons)) {
+      if (provider.isSystemStream(SystemStream.Input) && provider.isSystemStream(output)) {
+        return provider.sysTerminal(
+            "toolhost",
+            type.isEmpty() ? Terminal.TYPE_DUMB : type,
+            false,
+            UTF_8,
+            UTF_8,
+            UTF_8,
+            output == SystemStream.Output,
+            Terminal.SignalHandler.SIG_DFL,
+            false,
+            output);
+      }
+    }
+    throw new IOException("JLine found no way to control it", reasons);
+  }
+}
