@@ -10,8 +10,7 @@ import java.util.Optional;
 
 /** Checks what does not depend on settings: Java, the start-up archive and toolhost's folder. */
 final class InstallationChecks {
-  private static final List<String> ARCHIVE_OPTIONS =
-      List.of("-XX:SharedArchiveFile=", "-XX:AOTCache=");
+  private static final String ARCHIVE_OPTION = "-XX:SharedArchiveFile=";
 
   private InstallationChecks() {}
 
@@ -42,7 +41,7 @@ final class InstallationChecks {
   static void archive(List<String> javaOptions, boolean sharing, Report report) {
     Optional<Path> archive =
         javaOptions.stream()
-            .filter(option -> ARCHIVE_OPTIONS.stream().anyMatch(option::startsWith))
+            .filter(option -> option.startsWith(ARCHIVE_OPTION))
             .map(option -> Path.of(option.substring(option.indexOf('=') + 1)))
             .reduce((earlier, later) -> later);
     if (archive.isEmpty()) {
