@@ -116,6 +116,7 @@ public final class Bash implements Tool<Bash.Input, ToolResult> {
         shell.close();
       }
     }
+    Shell.prepareNext(context);
     if (status != 0) {
       throw new ToolException("Exit code " + status + ".");
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolhost.api.ChildProcess;
 import dev.toolhost.api.ProcessStarter;
+import dev.toolhost.api.SessionState;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class Shell implements AutoCloseable {
    */
   private static final String DRIVER =
       "IFS= builtin read -r -d '' BASH_EXECUTION_STRING || builtin exit 125;"
-          + " exec 187>&2 2>&1 </dev/null;"
+          + " SECONDS=0; exec 187>&2 2>&1 </dev/null;"
           + " builtin trap '{ "
           + REPORT
           + "; } >/dev/null 2>&1' EXIT;"
@@ -65,25 +66,36 @@ final class Shell implements AutoCloseable {
   }
 
   static Shell start(String script, ToolContext context, Sink sink) throws ToolException {
-    Path directory = context.session().workingDirectory();
-    Map<String, String> environment = new HashMap<>(context.session().environment());
-    // With the caller's values, cd could go somewhere other than where the rules took it to go.
-    environment.put("PWD", directory.toString());
-    environment.remove("OLDPWD");
-    environment.remove("CDPATH");
+    SessionState session = context.session();
     try {
       ChildProcess child =
-          context
-              .processes()
-              .start(
-                  new ProcessStarter.Spec(
-                      List.of("bash", "-c", DRIVER, "bash"), directory, environment, false));
+          session.isOneShot()
+              ? context.processes().start(spec(session))
+              : SpareShell.of(session).start(context.processes(), spec(session));
       Pump pump = new Pump(child.process(), (script + '\0').getBytes(UTF_8), sink);
       pump.start();
       return new Shell(child, pump);
     } catch (IOException e) {
       throw ToolException.cannot("start bash", e);
     }
+  }
+
+  /** Gets a shell ready for the session's next script. */
+  static void prepareNext(ToolContext context) {
+    if (!context.session().isOneShot()) {
+      SpareShell.of(context.session()).prepare(context.processes(), spec(context.session()));
+    }
+  }
+
+  private static ProcessStarter.Spec spec(SessionState session) {
+    Path directory = session.workingDirectory();
+    Map<String, String> environment = new HashMap<>(session.environment());
+    // With the caller's values, cd could go somewhere other than where the rules took it to go.
+    environment.put("PWD", directory.toString());
+    environment.remove("OLDPWD");
+    environment.remove("CDPATH");
+    return new ProcessStarter.Spec(
+        List.of("bash", "-c", DRIVER, "bash"), directory, environment, false);
   }
 
   /** Waits for the shell to exit and for what it wrote, and returns its exit code. */

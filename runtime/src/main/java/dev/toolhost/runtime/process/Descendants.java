@@ -21,7 +21,10 @@ final class Descendants {
 
   private final Process root;
   private final String mark;
-  private final long startedAt;
+  private long startedAt;
+
+  /** While the tree is young, every descendant has a later id than this. */
+  private long lastOlderPid;
 
   /** Members seen before, which stay members when their parents exit. */
   private Set<ProcessHandle> known = Set.of();
@@ -32,6 +35,18 @@ final class Descendants {
     this.root = root;
     this.mark = mark;
     this.startedAt = startedAt;
+    this.lastOlderPid = root.pid();
+  }
+
+  /**
+   * For a root that has started nothing so far: the tree is young again, and so quick to search.
+   */
+  synchronized void startFromNow() {
+    long last = ProcFs.isPresent() ? ProcFs.lastPid() : -1;
+    if (last > 0) {
+      startedAt = System.nanoTime();
+      lastOlderPid = last;
+    }
   }
 
   /** The root, if it runs, and then the others. */
@@ -56,7 +71,7 @@ final class Descendants {
 
   private void addFromProcFs(Set<ProcessHandle> living) {
     boolean young = System.nanoTime() - startedAt < YOUNG_NANOS;
-    List<ProcFs.Entry> entries = young ? ProcFs.startedAfter(root.pid()) : ProcFs.all();
+    List<ProcFs.Entry> entries = young ? ProcFs.startedAfter(lastOlderPid) : ProcFs.all();
     // The root's id is given out again only once its session is empty.
     boolean ownsSession = young || !living.isEmpty() || ProcessHandle.of(root.pid()).isEmpty();
     Deque<Long> members = new ArrayDeque<>();

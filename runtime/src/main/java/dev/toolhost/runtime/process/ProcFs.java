@@ -98,7 +98,7 @@ final class ProcFs {
         && new File("/proc/" + pid + "/environ").canRead();
   }
 
-  private static long lastPid() {
+  static long lastPid() {
     String text = read("/proc/sys/kernel/ns_last_pid").trim();
     return text.isEmpty() ? -1 : Long.parseLong(text);
   }

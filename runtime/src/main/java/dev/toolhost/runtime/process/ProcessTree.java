@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.process;
 
 import dev.toolhost.api.ChildProcess;
+import dev.toolhost.api.ProcessStarter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** One started process and its descendants. */
-final class ProcessTree implements ChildProcess {
+final class ProcessTree implements ChildProcess, ProcessStarter.Standby {
   static final Duration SHORT_GRACE = Duration.ofMillis(500);
 
   /** A process stuck in the kernel survives SIGKILL, and must not hold the host up. */
@@ -30,6 +31,12 @@ final class ProcessTree implements ChildProcess {
   @Override
   public Process process() {
     return process;
+  }
+
+  @Override
+  public ChildProcess claim() {
+    descendants.startFromNow();
+    return this;
   }
 
   @Override

@@ -42,6 +42,15 @@ public final class Processes implements ProcessStarter, AutoCloseable {
 
   @Override
   public ChildProcess start(Spec spec) throws IOException {
+    return startTree(spec);
+  }
+
+  @Override
+  public Optional<Standby> startAhead(Spec spec) throws IOException {
+    return Optional.of(startTree(spec));
+  }
+
+  private ProcessTree startTree(Spec spec) throws IOException {
     gate.readLock().lock();
     try {
       if (closed) {
