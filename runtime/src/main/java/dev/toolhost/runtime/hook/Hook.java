@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments if present, the command is a program and no shell is involved
  * @param condition the permission rule in {@code if}
+ * @param mayAllow false where its {@code if} is unreadable, so that it sees calls not meant for it
  * @param strict {@code onFailure} is {@code block}
  */
 record Hook(
@@ -20,6 +21,7 @@ record Hook(
     String command,
     @Nullable List<String> arguments,
     @Nullable String condition,
+    boolean mayAllow,
     Duration timeout,
     boolean async,
     boolean strict,
@@ -27,7 +29,8 @@ record Hook(
   /** Equal for hooks that would run the same thing. */
   List<String> identity() {
     List<String> identity =
-        new ArrayList<>(List.of(command, async + " " + strict + " " + (arguments == null)));
+        new ArrayList<>(
+            List.of(command, mayAllow + " " + async + " " + strict + " " + (arguments == null)));
     identity.addAll(Objects.requireNonNullElse(arguments, List.of()));
     return identity;
   }

@@ -99,13 +99,15 @@ final class HookReader {
         handler.hasNonNull("args")
             ? handler.path("args").valueStream().map(JsonNode::asText).toList()
             : null;
+    String condition = condition(handler, where);
     hooks.add(
         new Hook(
             event,
             matcher,
             command,
             arguments,
-            condition(handler, where),
+            condition,
+            condition != null || !handler.hasNonNull("if"),
             timeout(event, handler, where),
             handler.path("async").asBoolean(),
             handler.path("onFailure").asText().equals("block"),
@@ -121,7 +123,7 @@ final class HookReader {
       Policy.validate(Permission.DENY, handler.path("if").asText());
       return handler.path("if").asText();
     } catch (ToolException e) {
-      warn(where, "runs without its \"if\". " + e.getMessage());
+      warn(where, "runs without its \"if\", and cannot allow a call. " + e.getMessage());
       return null;
     }
   }

@@ -30,6 +30,13 @@ public final class Hooks {
   public record Description(
       String event, String matcher, String command, Source source, @Nullable String problem) {}
 
+  /**
+   * A name or pattern in a matcher.
+   *
+   * @param hook starts a sentence about the hook that has it
+   */
+  public record Matcher(String text, String hook) {}
+
   public Hooks(Settings settings, Policy policy) {
     this.settings = settings;
     this.policy = policy;
@@ -62,6 +69,23 @@ public final class Hooks {
               HookCommand.problem(hook, settings)));
     }
     return all;
+  }
+
+  /** The parts of matchers that fit none of these tools, and that no warning names. */
+  public List<Matcher> unmatched(List<Subject> tools) {
+    List<Matcher> unmatched = new ArrayList<>();
+    for (Hook hook : hooks) {
+      if (hook.event() == Event.SESSION_START || hook.event() == Event.SESSION_END) {
+        continue;
+      }
+      for (NameMatcher part : hook.matcher().alternatives()) {
+        if (part.bareServer() == null
+            && tools.stream().noneMatch(tool -> part.matches(tool.tool(), tool.origin()))) {
+          unmatched.add(new Matcher(part.toString(), hook.label()));
+        }
+      }
+    }
+    return unmatched;
   }
 
   Settings settings() {

@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.hook;
 
 import dev.toolhost.api.McpOrigin;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,13 @@ final class NameMatcher {
         names.add(McpOrigin.normalize(name.strip()));
       }
     }
+  }
+
+  /** Each name of a list by itself; otherwise just this. */
+  List<NameMatcher> alternatives() {
+    return pattern != null
+        ? List.of(this)
+        : Arrays.stream(text.split("[|,]")).map(NameMatcher::new).toList();
   }
 
   boolean matches(String name, @Nullable McpOrigin origin) {

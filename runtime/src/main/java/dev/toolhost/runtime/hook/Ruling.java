@@ -76,6 +76,9 @@ public record Ruling(
     if (reply.hook().strict() && reply.trouble() != null) {
       return deny(reply.hook().label() + " " + reply.trouble() + ". Its onFailure is \"block\".");
     }
+    if (!reply.hook().mayAllow() && (word.equals("allow") || word.equals("approve"))) {
+      return NONE;
+    }
     HookDecision decision =
         switch (word) {
           case "" -> null;

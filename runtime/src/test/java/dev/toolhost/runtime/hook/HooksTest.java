@@ -253,6 +253,32 @@ class HooksTest {
     assertThat(call().before(write).decision().permission()).isEqualTo(Permission.DENY);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "git push origin,true",
+    "make && git push origin,true",
+    "A=b git push origin,true",
+    "echo $(git push origin),true",
+    "git status,false",
+    "echo git push origin,false"
+  })
+  void aBashConditionLooksAtEachCommand(String script, boolean fires) throws Exception {
+    hook("PreToolUse", "Bash", "exit 2").put("if", "Bash(git push *)");
+    assertThat(call().before(bash(script)).decision() != null).isEqualTo(fires);
+  }
+
+  @Test
+  void aHookWithAnUnreadableConditionCanDenyButNotAllow() throws Exception {
+    String unclosed = "Edit(docs/**";
+    hook("PreToolUse", "", specific("'permissionDecision':'allow'")).put("if", unclosed);
+    hook("PreToolUse", "", print("{'decision':'approve'}")).put("if", unclosed);
+    hook("PermissionRequest", "", specific("'decision':{'behavior':'allow'}")).put("if", unclosed);
+    assertThat(call().before(write).decision()).isNull();
+    assertThat(call().permissionRequest(write).decision()).isNull();
+    hook("PreToolUse", "", "exit 2").put("if", unclosed);
+    assertThat(call().before(write).decision().permission()).isEqualTo(Permission.DENY);
+  }
+
   @Test
   void aPermissionRequestHookAnswersAndItsExitStatusDoesNot() throws Exception {
     hook("PermissionRequest", "", "exit 2");
