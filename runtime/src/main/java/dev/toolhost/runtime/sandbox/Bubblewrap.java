@@ -100,7 +100,9 @@ final class Bubblewrap implements ProcessStarter {
           new MountPlan(profile, settings, placeholders).build(guards, spillFolder, bwrap);
       if (!mounts.shows(RealPath.of(program))) {
         throw new IOException(
-            program + " is hidden there; add its folder to sandbox.filesystem.allowRead");
+            program
+                + " is hidden there; add its folder to sandbox.filesystem.allowRead in "
+                + profile.place);
       }
       List<String> command = isolation(bwrap);
       command.addAll(mounts.arguments());

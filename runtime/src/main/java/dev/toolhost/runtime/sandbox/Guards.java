@@ -9,9 +9,12 @@ import java.util.stream.Stream;
 
 /** The paths that a {@link Policy} guards, as the files and folders that exist now. */
 final class Guards {
+  private static final int DEEPEST_REPOSITORY = 3;
+
   private final Policy policy;
   private final RuleScan unreadable;
   private final RuleScan unwritable;
+  private final RuleScan repositories = new RuleScan((path, real) -> path.endsWith(".git"));
 
   Guards(Policy policy) {
     this.policy = policy;
@@ -26,6 +29,22 @@ final class Guards {
 
   List<Path> unreadable(Mounts mounts) throws IOException {
     return unreadable.find(policy.readDenyRoots(), mounts::showsAnyOf);
+  }
+
+  /**
+   * The {@code .git} of submodules and other repositories near the top of these folders. Git runs
+   * programs that it names, even for a {@code git status} in the repository above.
+   */
+  List<Path> repositories(List<Path> folders) throws IOException {
+    return repositories.find(
+        folders,
+        path ->
+            !path.endsWith("node_modules")
+                && folders.stream()
+                    .anyMatch(
+                        top ->
+                            path.startsWith(top)
+                                && path.getNameCount() - top.getNameCount() <= DEEPEST_REPOSITORY));
   }
 
   /** What a deny rule covers, and what has a protected name at the top of a writable folder. */

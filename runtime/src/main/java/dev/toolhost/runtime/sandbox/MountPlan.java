@@ -52,7 +52,9 @@ final class MountPlan {
     for (Path path : fixed) {
       protect(path);
     }
-    for (Path path : guards.unwritable(mounts, writable)) {
+    List<Path> unwritable = guards.unwritable(mounts, writable);
+    unwritable.addAll(guards.repositories(existing(settings.workingDirectories())));
+    for (Path path : unwritable) {
       nearestReachable(path).ifPresent(mounts::makeReadOnly);
     }
 

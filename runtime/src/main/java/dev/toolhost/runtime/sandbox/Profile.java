@@ -44,6 +44,9 @@ final class Profile {
   /** While there are any, nothing is started. */
   final List<String> problems = new ArrayList<>();
 
+  /** Where the user can change it. */
+  String place = "your settings";
+
   boolean enabled;
   boolean autoAllow;
   boolean network;
@@ -96,8 +99,8 @@ final class Profile {
       String name, @Nullable JsonNode value, Settings settings, Profile commands) {
     Profile profile = new Profile(settings);
     if (value != null && !value.isNull() && !value.isMissingNode()) {
-      profile.readGroup(
-          new Field("", value, "the entry of server \"" + name + "\"", settings.projectRoot()));
+      profile.place = "the entry of server \"" + name + "\"";
+      profile.readGroup(new Field("", value, profile.place, settings.projectRoot()));
       profile.denyRead.addAll(commands.denyRead);
       profile.denyWrite.addAll(commands.denyWrite);
       profile.problems.addAll(commands.problems);

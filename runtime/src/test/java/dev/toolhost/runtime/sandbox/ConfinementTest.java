@@ -3,6 +3,7 @@ package dev.toolhost.runtime.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.toolhost.api.ChildProcess;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ProcessStarter;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -157,6 +159,33 @@ class ConfinementTest extends SandboxFixture {
     assertThat(run(starter, "cat .git/config .envrc prod/app.conf && touch build/other prod/notes"))
         .isEqualTo(new Ran(0, "oldoldold"));
     assertThat(project.resolve("build").toFile().list()).containsExactly("other");
+  }
+
+  @Test
+  void nestedRepositoriesKeepTheirGitFolders() throws Exception {
+    write(project.resolve("clone/.git/config"), "old");
+    write(project.resolve("libs/c/module/.git"), "old");
+    write(project.resolve("node_modules/a/.git/config"), "old");
+    ProcessStarter starter = confined("true");
+    assertFails(starter, "echo new > clone/.git/config", "Read-only");
+    assertFails(starter, "echo new > libs/c/module/.git", "Read-only");
+    assertFails(starter, "mv clone moved", "busy");
+    assertThat(run(starter, "touch clone/a libs/c/module/a && rm -r node_modules"))
+        .isEqualTo(new Ran(0, ""));
+  }
+
+  @Test
+  void hiddenProgramOfAServerPointsToTheServersOwnSetting() throws Exception {
+    Path program = write(user.resolve("server"), "#!/bin/sh");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    ProcessStarter starter =
+        load(scratch, "{'filesystem': {'denyRead': ['~']}}")
+            .forServer("files", BooleanNode.TRUE, processes);
+    assertThatThrownBy(
+            () ->
+                starter.start(
+                    new ProcessStarter.Spec(List.of(program.toString()), project, Map.of(), true)))
+        .hasMessageContaining("allowRead in the entry of server \"files\"");
   }
 
   @Test
