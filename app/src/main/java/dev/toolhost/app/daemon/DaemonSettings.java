@@ -14,10 +14,10 @@ import java.util.Map;
  *
  * @param idle how long the daemon, and each server in it, stays without a call
  */
-record DaemonSettings(boolean autoStart, Duration idle, List<String> warnings) {
+public record DaemonSettings(boolean autoStart, Duration idle, List<String> warnings) {
   private static final Duration DEFAULT_IDLE = Duration.ofMinutes(30);
 
-  static DaemonSettings of(Settings settings) {
+  public static DaemonSettings of(Settings settings) {
     boolean autoStart = false;
     Duration idle = DEFAULT_IDLE;
     List<String> warnings = new ArrayList<>();

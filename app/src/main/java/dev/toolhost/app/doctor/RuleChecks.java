@@ -7,6 +7,7 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.client.ServerStatus;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Configuration;
+import dev.toolhost.runtime.hook.Hooks;
 import dev.toolhost.runtime.permission.Subject;
 import dev.toolhost.runtime.registry.NearMiss;
 import dev.toolhost.runtime.settings.RuleText;
@@ -14,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Finds rules that can never decide a call. */
+/** Finds rules and hook matchers that can never decide a call. */
 record RuleChecks(
     ToolHost host, Configuration configuration, List<ServerStatus> servers, Report report) {
   private static final String AREA = "rules";
@@ -40,6 +41,24 @@ record RuleChecks(
           Report.counted(rules.size(), "rule")
               + ", in mode "
               + configuration.settings().mode().key());
+    }
+    hookMatchers(tools, names);
+  }
+
+  private void hookMatchers(List<Subject> tools, List<String> names) {
+    for (Hooks.Matcher matcher : configuration.hooks().unmatched(tools)) {
+      String text = matcher.text();
+      if (!text.equals(WRITE_ALIAS)
+          && !(text.contains(McpOrigin.PREFIX) && !silentServers().isEmpty())) {
+        report.warning(
+            "hooks",
+            matcher.hook()
+                + " has the matcher "
+                + text
+                + ", which fits no tool."
+                + NearMiss.hint(text, names),
+            "Use a name from toolhost tools, or remove it unless another program needs it.");
+      }
     }
   }
 
@@ -78,15 +97,19 @@ record RuleChecks(
   }
 
   /** Nothing is known of the tools of a server that is off, broken or waiting for trust. */
-  private boolean mayBeOnSilentServer(String tool) {
+  private List<String> silentServers() {
     List<String> silent = new ArrayList<>(configuration.settings().trust().waitingServers());
     for (ServerStatus server : servers) {
       if (server.state() != ServerStatus.State.CONNECTED || server.tools() == null) {
         silent.add(server.name());
       }
     }
+    return silent;
+  }
+
+  private boolean mayBeOnSilentServer(String tool) {
     String written = McpOrigin.normalize(tool) + "__";
-    return silent.stream()
+    return silentServers().stream()
         .anyMatch(server -> written.startsWith(new McpOrigin(server, "").fullName()));
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.daemon.DaemonSettings;
 import dev.toolhost.runtime.call.Configuration;
 import dev.toolhost.runtime.permission.Policy;
 import dev.toolhost.runtime.settings.FileSurvey;
@@ -36,6 +37,7 @@ final class SettingsChecks {
     settings.loadedFiles().forEach(file -> report.ok(AREA, "Loaded " + file));
     List<String> warnings = new ArrayList<>(settings.warnings());
     warnings.addAll(configuration.audit().warnings());
+    warnings.addAll(DaemonSettings.of(settings).warnings());
     // These have headings of their own.
     warnings.removeIf(warning -> warning.endsWith("toolhost trust"));
     settings.servers().forEach(server -> warnings.remove(server.problem()));

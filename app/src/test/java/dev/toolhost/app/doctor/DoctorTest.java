@@ -194,6 +194,28 @@ class DoctorTest {
   }
 
   @Test
+  void findsMatchersThatFitNoTool() throws IOException {
+    scratch.userSettings(
+        """
+        {"hooks": {"SessionStart": [{"matcher": "startup", "hooks": [{"command": "true"}]}],
+          "PreToolUse": [{"matcher": "Edit|Wirte|MultiEdit", "hooks": [{"command": "true"}]},
+            {"matcher": "Note.*", "hooks": [{"command": "true"}]},
+            {"matcher": "Bash(rm *)", "hooks": [{"command": "true"}]}]}}""");
+    assertThat(found("hooks", 0))
+        .filteredOn(line -> line.startsWith("warning"))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("Wirte", "Did you mean Write?"),
+            line -> assertThat(line).contains("Bash(rm *)"));
+  }
+
+  @Test
+  void findsAMisspeltDaemonKey() throws IOException {
+    scratch.userSettings("{\"daemon\": {\"autostart\": true}}");
+    assertThat(found("settings", 0))
+        .anyMatch(line -> line.startsWith("warning") && line.contains("autoStart"));
+  }
+
+  @Test
   void aSandboxThatCannotStartIsAProblemOnlyWhenItIsOn() throws IOException {
     assumeTrue(System.getProperty("os.name").equals("Linux"), "The sandbox needs Linux");
     scratch.userSettings("{\"sandbox\": {\"enabled\": true, \"bwrapPath\": \"missing\"}}");
