@@ -118,7 +118,8 @@ public final class Bash implements Tool<Bash.Input, ToolResult> {
     }
     Shell.prepareNext(context);
     if (status != 0) {
-      throw new ToolException("Exit code " + status + ".");
+      throw new ToolException(
+          "Exit code " + status + (output.isEmpty() ? ", with no output." : "."));
     }
     return context.output().finish();
   }
@@ -146,6 +147,9 @@ public final class Bash implements Tool<Bash.Input, ToolResult> {
     }
     if (Files.isDirectory(reached)) {
       session.changeDirectory(reached);
+      if (!session.isOneShot() && !reached.startsWith(session.projectRoot())) {
+        output.line("[The working directory is now " + reached + ", outside the project.]");
+      }
     } else {
       output.line(
           "["

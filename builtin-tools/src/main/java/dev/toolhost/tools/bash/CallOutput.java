@@ -15,6 +15,7 @@ final class CallOutput implements Sink {
   private final Caller caller;
   private final boolean watched;
   private boolean atLineStart = true;
+  private boolean empty = true;
   private long windowStart = System.nanoTime();
   private long shownInWindow;
   private boolean skipping;
@@ -28,10 +29,15 @@ final class CallOutput implements Sink {
   @Override
   public synchronized void accept(byte[] bytes, int length) {
     output.append(bytes, 0, length);
+    empty = false;
     atLineStart = bytes[length - 1] == '\n';
     if (watched) {
       show(bytes, length);
     }
+  }
+
+  synchronized boolean isEmpty() {
+    return empty;
   }
 
   /** Adds text, unless it is empty, on a line of its own. */

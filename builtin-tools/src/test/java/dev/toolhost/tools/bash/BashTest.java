@@ -34,6 +34,18 @@ class BashTest extends BashFixture {
   }
 
   @Test
+  void saysWhenAFailureWasSilent() {
+    assertThat(bash("false").text()).isEqualTo("Exit code 1, with no output.");
+  }
+
+  @Test
+  void saysWhenTheDirectoryLeavesTheProject() {
+    assertThat(bash("cd sub").text()).doesNotContain("working directory");
+    assertThat(bash("cd /").text()).contains("is now /, outside the project");
+    assertThat(bash("pwd").text()).isEqualTo("/\n");
+  }
+
+  @Test
   void mergesErrorsInOrderAndKeepsOutputOnFailure() {
     assertThat(bash("echo hi").text()).isEqualTo("hi\n");
     Outcome failed = bash("echo one; echo two >&2; echo three; exit 7");
@@ -73,7 +85,8 @@ class BashTest extends BashFixture {
     Outcome outcome = bash(script);
     assertThat(outcome.result().text()).isEqualTo(expected);
     assertThat(outcome.ok() ? "Exit code 0." : outcome.error().message())
-        .isEqualTo("Exit code " + code + ".");
+        .isEqualTo(
+            "Exit code " + code + (code != 0 && expected.isEmpty() ? ", with no output." : "."));
     assertThat(session.state().workingDirectory()).isEqualTo(project);
   }
 

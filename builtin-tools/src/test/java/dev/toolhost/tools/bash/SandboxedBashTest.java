@@ -16,6 +16,9 @@ class SandboxedBashTest extends BashFixture {
   void switchOn() throws IOException {
     Files.createDirectories(scratch.resolve("home"));
     Files.writeString(scratch.resolve("home/settings.json"), "{\"sandbox\": {\"enabled\": true}}");
+    // Named in a command, a protected path would ask before the sandbox is reached.
+    Files.writeString(
+        project.resolve("sub/plant.sh"), "echo {} > \"$(dirname \"$0\")/../.mcp.json\"");
     String trial = bash("true").text();
     assumeFalse(trial.contains("bubblewrap"), trial);
   }
@@ -23,7 +26,7 @@ class SandboxedBashTest extends BashFixture {
   @Test
   void outputExitCodeAndDirectoryWorkAsOutside() {
     Outcome outcome =
-        bash("cd sub; cat; echo out; echo err >&2; touch ../.mcp.json 2>/dev/null || exit 3");
+        bash("cd sub; cat; echo out; echo err >&2; bash plant.sh 2>/dev/null || exit 3");
     assertThat(outcome.text()).isEqualTo("out\nerr\n\nExit code 3.");
     assertThat(bash("pwd").text()).isEqualTo(project.resolve("sub") + "\n");
     assertThat(project.toFile().list()).containsExactly("sub");
@@ -37,7 +40,7 @@ class SandboxedBashTest extends BashFixture {
 
   @Test
   void childLeftRunningStaysConfinedAndBecomesATask() {
-    assertThat(bash("mkfifo go; (read < go; echo {} > .mcp.json) & echo ready").text())
+    assertThat(bash("mkfifo go; (read < go; bash sub/plant.sh) & echo ready").text())
         .contains("ready", "task b1");
     bash("echo > go");
     assertThat(session.call("TaskOutput", Json.object().put("task_id", "b1")).text())
