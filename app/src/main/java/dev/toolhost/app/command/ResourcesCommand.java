@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.McpOrigin;
-import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.CommandContext;
 import dev.toolhost.app.cli.Options;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** Lists and reads resources, through the same tools that a model uses. */
 public final class ResourcesCommand implements Subcommand {
@@ -66,7 +66,7 @@ public final class ResourcesCommand implements Subcommand {
   @Override
   public int run(Options options, CommandContext context)
       throws ToolException, InterruptedException {
-    requireTrust(options, context);
+    requireTrust(options.value("--server"), options, context);
     if (context.workspace().resourceSources().isEmpty()) {
       context.printer().answer(Json.array(), () -> "");
       context.printer().notice("There are no resources. Add a server with: toolhost mcp add");
@@ -103,10 +103,9 @@ public final class ResourcesCommand implements Subcommand {
   }
 
   /** Where the servers that could answer wait for trust, offers it or else fails. */
-  private static void requireTrust(Options options, CommandContext context)
+  private static void requireTrust(@Nullable String named, Options options, CommandContext context)
       throws ToolException, InterruptedException {
     Settings settings = context.host().settings();
-    String named = options.value("--server");
     for (String server : settings.trust().waitingServers()) {
       if (named == null ? context.workspace().resourceSources().isEmpty() : named.equals(server)) {
         if (!Calls.dialog(options, context).offerTrust()) {
@@ -119,7 +118,7 @@ public final class ResourcesCommand implements Subcommand {
 
   private static int read(Options options, CommandContext context)
       throws ToolException, InterruptedException {
-    requireTrust(options, context);
+    requireTrust(options.value("--server"), options, context);
     ToolCall call =
         ToolCall.of("ReadMcpResource", input(options).put("uri", options.words().get(0)));
     return context.report(Calls.make(call, null, options, context));
@@ -129,14 +128,16 @@ public final class ResourcesCommand implements Subcommand {
       throws ToolException, InterruptedException {
     String uri = options.words().get(0);
     Runnable changed = () -> context.printer().answer(Json.object().put("uri", uri), () -> uri);
-    for (ResourceSource source : context.workspace().resourceSources()) {
-      Optional<Runnable> unsubscribe = source.subscribe(uri, changed);
-      if (unsubscribe.isPresent()) {
-        try {
-          new CountDownLatch(1).await();
-        } finally {
-          unsubscribe.get().run();
-        }
+    requireTrust(null, options, context);
+    Optional<Runnable> unsubscribe =
+        context.workspace().resourceSources().isEmpty()
+            ? Optional.empty()
+            : context.workspace().resources().watch(uri, context.session(), changed);
+    if (unsubscribe.isPresent()) {
+      try {
+        new CountDownLatch(1).await();
+      } finally {
+        unsubscribe.get().run();
       }
     }
     throw new ToolException(

@@ -11,6 +11,7 @@ import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.app.workspace.PromptCall;
+import dev.toolhost.app.workspace.Resources;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.jsonrpc.RpcException;
@@ -31,8 +32,6 @@ final class Calls {
   private interface Reply {
     void send(Incoming last, Outcome outcome, @Nullable Tool<?, ?> tool);
   }
-
-  static final String READER = "ReadMcpResource";
 
   private final Workspace workspace;
   private final Executor threads;
@@ -106,7 +105,7 @@ final class Calls {
   CompletableFuture<?> readResource(Incoming request) throws ToolException {
     String uri = Refusals.requireText(request.params(), "uri");
     Session session = request.client().session();
-    ToolCall call = ToolCall.of(READER, reader -> locate(uri, session)).withSpill(false);
+    ToolCall call = ToolCall.of(Resources.READER, reader -> locate(uri, session)).withSpill(false);
     return start(
         request,
         new ServedCall(request, parked),

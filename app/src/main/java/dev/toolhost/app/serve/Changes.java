@@ -2,16 +2,11 @@ package dev.toolhost.app.serve;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
-import dev.toolhost.api.Permission;
-import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.mcp.client.ServerListener;
 import dev.toolhost.runtime.Session;
-import dev.toolhost.runtime.call.ToolCall;
-import dev.toolhost.runtime.permission.Verdict;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -92,19 +87,10 @@ final class Changes implements ServerListener {
     if (watch.isFull()) {
       throw Refusals.invalid("A client can watch at most " + Watch.MAX_RESOURCES + " resources.");
     }
-    Verdict verdict = session.explain(ToolCall.of(Calls.READER, Json.object().put("uri", uri)));
-    if (verdict.permission() != Permission.ALLOW) {
-      throw new ToolException(
-          ErrorKind.DENIED, "Watching " + uri + " is not allowed. " + verdict.reason());
-    }
-    for (ResourceSource source : workspace.resourceSources()) {
-      Optional<Runnable> unsubscribe = source.subscribe(uri, () -> watch.updated(uri));
-      if (unsubscribe.isPresent()) {
-        watch.keep(uri, unsubscribe.get());
-        return true;
-      }
-    }
-    return false;
+    Optional<Runnable> unsubscribe =
+        workspace.resources().watch(uri, session, () -> watch.updated(uri));
+    unsubscribe.ifPresent(ending -> watch.keep(uri, ending));
+    return unsubscribe.isPresent();
   }
 
   /** Serves {@code subscriptions/listen}, which stays open until either side ends it. */
@@ -128,13 +114,9 @@ final class Changes implements ServerListener {
         notices.accept(e.getMessage());
       }
     }
-    request.send(
-        watch.notification(
-            "notifications/subscriptions/acknowledged",
-            Json.object().set("notifications", granted)));
-    watch.attach(request.channel());
     add(watch);
     streams.put(request, watch);
+    watch.open(request, Json.object().set("notifications", granted));
     request.onCancel(() -> end(request));
   }
 

@@ -196,7 +196,8 @@ final class HttpEndpoint implements HttpHandler {
   private void serveModern(HttpExchange exchange, Message.Request request)
       throws ToolException, HttpRefusal, IOException, InterruptedException {
     Terms terms = new MirroredHeaders(exchange.getRequestHeaders()).check(request);
-    try (HttpSessions.Held shared = sessions.sharedBy(terms.clientName())) {
+    try (HttpSessions.Held shared =
+        sessions.sharedBy(terms.clientName(), exchange.getRequestURI().getRawQuery())) {
       Client client = new Client(shared.client().session(), true);
       try {
         converse(exchange, request, client, true);

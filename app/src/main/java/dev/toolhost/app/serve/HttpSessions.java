@@ -72,9 +72,11 @@ final class HttpSessions {
     return hold(found);
   }
 
-  /** Modern clients have no id. The name that they give is all there is to tell them apart. */
-  synchronized Held sharedBy(String clientName) throws HttpRefusal, ToolException {
-    String id = Fingerprint.of(clientName);
+  /** Modern clients have no id. Only their name, and the query in their URL, tell them apart. */
+  synchronized Held sharedBy(String clientName, @Nullable String query)
+      throws HttpRefusal, ToolException {
+    // A raw query holds no space, so no two pairs run together.
+    String id = Fingerprint.of((query == null ? "" : query) + " " + clientName);
     Held found = sessions.get(id);
     return hold(found == null ? add(id, true) : found);
   }

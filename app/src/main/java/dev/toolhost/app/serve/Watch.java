@@ -30,7 +30,7 @@ final class Watch {
   private final Set<Topic> topics;
   private final @Nullable JsonNode subscriptionId;
   private final Map<String, Runnable> resources = new HashMap<>();
-  private volatile @Nullable Channel channel;
+  private @Nullable Channel channel;
   private boolean closed;
 
   /** A legacy client's, which covers every list. */
@@ -50,6 +50,13 @@ final class Watch {
     return previous;
   }
 
+  /** Starts a modern stream. The acknowledgement comes first, and no change after it is missed. */
+  synchronized void open(Incoming request, ObjectNode granted) {
+    if (request.send(notification("notifications/subscriptions/acknowledged", granted))) {
+      channel = request.channel();
+    }
+  }
+
   void changed(Topic topic) {
     if (topics.contains(topic)) {
       send(notification("notifications/" + topic.key() + "/list_changed", Json.object()));
@@ -60,7 +67,7 @@ final class Watch {
     send(notification("notifications/resources/updated", Json.object().put("uri", uri)));
   }
 
-  Message notification(String method, ObjectNode params) {
+  private Message notification(String method, ObjectNode params) {
     return new Message.Notification(method, tagged(params));
   }
 
@@ -72,7 +79,10 @@ final class Watch {
   }
 
   void send(Message message) {
-    Channel current = channel;
+    Channel current;
+    synchronized (this) {
+      current = channel;
+    }
     if (current != null) {
       current.send(message);
     }

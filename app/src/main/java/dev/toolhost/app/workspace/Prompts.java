@@ -12,6 +12,7 @@ import dev.toolhost.runtime.registry.NearMiss;
 import dev.toolhost.runtime.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The prompts of every source, as one collection. */
@@ -34,7 +35,7 @@ public final class Prompts {
       prompts.addAll(listing.items());
       problems.addAll(listing.problems());
     }
-    prompts.removeIf(prompt -> policy.hides(nameOf(prompt), prompt.origin().orElse(null)));
+    prompts.removeIf(prompt -> isHidden(prompt, policy));
     return new Listing<>(prompts, problems);
   }
 
@@ -55,6 +56,20 @@ public final class Prompts {
             + "\"."
             + NearMiss.hint(name, names)
             + " List them with: toolhost prompts list");
+  }
+
+  /** Suggests values for a prompt's argument, unless a rule denies the prompt outright. */
+  public List<String> complete(
+      String name, String argument, String prefix, Map<String, String> known)
+      throws ToolException, InterruptedException {
+    Prompt prompt = find(name);
+    return isHidden(prompt, configuration.current().policy())
+        ? List.of()
+        : prompt.complete(argument, prefix, known);
+  }
+
+  private static boolean isHidden(Prompt prompt, Policy policy) {
+    return policy.hides(nameOf(prompt), prompt.origin().orElse(null));
   }
 
   public static String nameOf(Prompt prompt) {

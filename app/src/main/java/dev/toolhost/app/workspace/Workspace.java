@@ -46,7 +46,8 @@ public final class Workspace implements AutoCloseable {
     host =
         builder
             .tools(shared == null ? BuiltinTools.all() : shared.builtins())
-            .tool(new ListMcpResources(this::resourceSources))
+            .tool(
+                new ListMcpResources(this::resourceSources, server -> resources().isDenied(server)))
             .tool(new ReadMcpResource(this::resourceSources))
             .resourceKinds(ResourceKinds.all())
             .source(mcp)
@@ -67,6 +68,7 @@ public final class Workspace implements AutoCloseable {
     return mcp;
   }
 
+  /** No rule has filtered these. For that, see {@link #resources}. */
   public List<ResourceSource> resourceSources() {
     List<ResourceSource> sources = new ArrayList<>();
     if (host.extensions().hasResources()) {
@@ -76,6 +78,10 @@ public final class Workspace implements AutoCloseable {
       sources.add(mcp);
     }
     return sources;
+  }
+
+  public Resources resources() {
+    return new Resources(this::resourceSources, host.configuration());
   }
 
   public Prompts prompts() {

@@ -213,6 +213,20 @@ class HttpTest {
   }
 
   @Test
+  void aQueryKeepsModernClientsOfOneNameApart() throws Exception {
+    scratch.write("sub/a.txt", "");
+    start("--http", "0", "--no-auth", "--yes");
+    url = url.resolve("/mcp?session=one");
+    first(callModern(Peer.tool("Bash", "{'command': 'cd sub'}")));
+    assertThat(text(first(callModern(Peer.tool("Bash", "{'command': 'pwd'}")))))
+        .contains("project/sub");
+    url = url.resolve("/mcp?session=two");
+    assertThat(text(first(callModern(Peer.tool("Bash", "{'command': 'pwd'}")))))
+        .contains("project")
+        .doesNotContain("project/sub");
+  }
+
+  @Test
   void closingAModernResponseCancelsTheCall() throws Exception {
     start("--http", "0", "--no-auth", "--yes");
     HttpResponse<InputStream> response =

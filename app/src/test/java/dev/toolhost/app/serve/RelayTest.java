@@ -131,10 +131,56 @@ class RelayTest {
   }
 
   @Test
+  void aDeniedServerOffersNothingOnTheCommandLine() {
+    assertThat(scratch.run("resources", "list").out()).contains("up://note");
+    assertThat(scratch.run("resources", "list", "--deny", "mcp__up").out()).isEmpty();
+    assertThat(scratch.run("resources", "list", "--server", "up", "--deny", "mcp__up").exitCode())
+        .isEqualTo(3);
+    assertThat(scratch.run("resources", "watch", "up://note", "--deny", "mcp__up").exitCode())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void aDeniedServerIsNotWatchedThroughAnExtensionWithItsUri() throws Exception {
+    scratch.write(
+        scratch.toolhostHome() + "/resources/note.yaml", "{uri: 'up://note', text: mine}");
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}", "--deny", "mcp__up")) {
+      assertThat(
+              peer.request("resources/subscribe", json("{'uri': 'up://note'}"))
+                  .at("/error/message")
+                  .asText())
+          .startsWith("Nothing reports changes");
+    }
+  }
+
+  @Test
+  void aMissingFileIsAnUnknownResource() throws Exception {
+    scratch.write(
+        scratch.toolhostHome() + "/resources/log.yaml",
+        "{uri: 'log:///{name}', file: '{{name}}.log'}");
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}")) {
+      assertThat(
+              peer.request("resources/read", json("{'uri': 'log:///none'}"))
+                  .at("/error/code")
+                  .asInt())
+          .isEqualTo(-32002);
+    }
+  }
+
+  @Test
   void aDeniedServerOffersNothing() throws Exception {
     try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}", "--deny", "mcp__up")) {
       assertThat(peer.toolNames()).noneMatch(name -> name.startsWith("mcp__up"));
       assertThat(peer.request("resources/list", Json.object()).at("/result/resources")).isEmpty();
+      assertThat(text(peer.call("ListMcpResources", "{}"))).startsWith("No resources.");
+      ObjectNode completion =
+          json(
+              "{'ref': {'type': 'ref/prompt', 'name': 'mcp__up__greet'}, 'argument': {'name': 'who'}}");
+      assertThat(
+              peer.request("completion/complete", completion)
+                  .at("/result/completion/values")
+                  .toString())
+          .isEqualTo("[]");
       for (String method : List.of("resources/read", "resources/subscribe")) {
         assertThat(
                 peer.request(method, json("{'uri': 'up://note'}")).at("/error/data/kind").asText())

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Access;
+import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Listing;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +30,17 @@ public final class ListMcpResources implements Tool<ListMcpResources.Input, Tool
       @JsonPropertyDescription("Only this MCP server's.") @Nullable String server) {}
 
   private final ResourceSources sources;
+  private final Predicate<String> isDenied;
 
   /** The supplier is asked on each use, so sources may come and go. */
   public ListMcpResources(Supplier<List<ResourceSource>> sources) {
+    this(sources, server -> false);
+  }
+
+  /** Leaves out the servers that the rules deny as a whole. */
+  public ListMcpResources(Supplier<List<ResourceSource>> sources, Predicate<String> isDenied) {
     this.sources = new ResourceSources(sources);
+    this.isDenied = isDenied;
   }
 
   @Override
@@ -72,6 +81,11 @@ public final class ListMcpResources implements Tool<ListMcpResources.Input, Tool
   @Override
   public ToolResult execute(Input input, ToolContext context)
       throws ToolException, InterruptedException {
+    if (input.server() != null && isDenied.test(input.server())) {
+      throw new ToolException(
+          ErrorKind.DENIED,
+          "A rule denies the server \"" + input.server() + "\", and so its resources.");
+    }
     ObjectNode structured = Json.object();
     List<String> lines = new ArrayList<>();
     Set<String> problems = new LinkedHashSet<>();
@@ -79,6 +93,9 @@ public final class ListMcpResources implements Tool<ListMcpResources.Input, Tool
       Listing<ResourceSource.Entry> listing = sources.list(input.server(), kind);
       ArrayNode items = structured.putArray(kind.field());
       for (ResourceSource.Entry entry : listing.items()) {
+        if (entry.server() != null && isDenied.test(entry.server())) {
+          continue;
+        }
         ObjectNode item = items.addObject().setAll(entry.definition());
         if (entry.server() != null) {
           item.put("server", entry.server());

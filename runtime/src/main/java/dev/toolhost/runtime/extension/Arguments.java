@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
   private static final Pattern OPTION_WITH_VALUE = Pattern.compile("--[A-Za-z0-9][\\w.-]*=");
   private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z|k|fi|a|c|tc)?sh");
-  private static final Pattern SCRIPT_OPTION = Pattern.compile("-[a-z]*c[a-z]*");
+  private static final Pattern SCRIPT_OPTION = Pattern.compile("-[A-Za-z]*c[A-Za-z]*|--command");
+  private static final Pattern SETTING_OPTION =
+      Pattern.compile("[-+][A-Za-z]*[oO]|--rcfile|--init-file");
   private static final int MOST_PLAIN_ZEROS = 100;
 
   /**
@@ -43,7 +45,9 @@ final class Arguments {
   private final Set<String> used = new HashSet<>();
   private boolean optionsEnded;
   private boolean sawShell;
+  private boolean sawScriptOption;
   private boolean scriptIsNext;
+  private boolean settingIsNext;
 
   Arguments(Declaration tool, JsonNode parameters) throws ToolException {
     schema = SchemaView.of(parameters);
@@ -130,13 +134,16 @@ final class Arguments {
 
   /** Notes what a fixed argument means for a placeholder after it. */
   private void follow(String text) {
-    optionsEnded |= text.equals("--");
+    boolean isOption = text.startsWith("-") || text.startsWith("+");
+    // After a script, -- is only $0: the programs that the script runs never see it.
+    optionsEnded |= text.equals("--") && !sawScriptOption;
     scriptIsNext =
         sawShell
-            && (SCRIPT_OPTION.matcher(text).matches() || (scriptIsNext && text.startsWith("-")));
-    sawShell =
-        SHELL.matcher(text).matches()
-            || (sawShell && (text.startsWith("-") || text.equals("pipefail")));
+            && (SCRIPT_OPTION.matcher(text).matches()
+                || (scriptIsNext && (isOption || settingIsNext)));
+    sawScriptOption |= scriptIsNext;
+    sawShell = SHELL.matcher(text).matches() || (sawShell && (isOption || settingIsNext));
+    settingIsNext = SETTING_OPTION.matcher(text).matches();
   }
 
   /** With an optional value missing, the argument after it would become the option's value. */
@@ -230,7 +237,7 @@ final class Arguments {
       throw ToolException.invalidInput(
           word.parameter()
               + " starts with a dash, so the program would take it for an option. For a file, write ./"
-              + " before it. The tool's author can allow it, with -- before the placeholder or with allowDash.");
+              + " before it. The tool's author can allow it, with allowDash, or outside a script with -- before the placeholder.");
     }
     return text;
   }

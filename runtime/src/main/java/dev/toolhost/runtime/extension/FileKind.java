@@ -11,6 +11,7 @@ import java.net.URLConnection;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -43,6 +44,9 @@ final class FileKind implements ResourceKind {
     byte[] bytes;
     try (InputStream in = Files.newInputStream(file)) {
       bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+    } catch (NoSuchFileException e) {
+      // To a client this is an unknown resource, as a missing row is, and no fault of the server.
+      throw ToolException.invalidInput(ToolException.cannot("read " + file, e).getMessage());
     } catch (IOException e) {
       throw ToolException.cannot("read " + file, e);
     }

@@ -62,6 +62,12 @@ class CommandToolTest extends OnHost {
   }
 
   @Test
+  void theDashesAfterAScriptProtectNothing() throws Exception {
+    define("parameters: {v: string}\ncommand: [sh, -c, 'sort \"$1\"', --, '{{v}}']");
+    assertFails(call("t", "{'v':'--output=x'}"), ErrorKind.INVALID_INPUT, "dash");
+  }
+
+  @Test
   void aDashPassesOnlyAsOneOfAnEnumsOwnValues() throws Exception {
     define(
         "parameters: {v: {anyOf: [{enum: [-l]}, {type: string}]}}\ncommand: [printf, '<%s>', '{{v}}']");
@@ -193,6 +199,10 @@ class CommandToolTest extends OnHost {
       command: echo {{v}}                     | must be a list
       command: [sh, -c, 'echo {{v}}']         | shell code
       command: [bash, -eu, -c, '{{v}}']       | shell code
+      command: [bash, -o, errexit, -c, '{{v}}'] | shell code
+      command: [bash, -Eeuo, pipefail, +x, -c, '{{v}}'] | shell code
+      command: [bash, -Ec, -O, extglob, '{{v}}'] | shell code
+      command: [fish, --command, '{{v}}']     | shell code
       command: [echo, 'a{{v}}']               | part of a longer argument
       command: ['{{v}}']                      | The program cannot
       command: [echo, '{{w}}']                | "w" is not a parameter
