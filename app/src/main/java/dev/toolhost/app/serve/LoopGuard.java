@@ -22,18 +22,23 @@ import java.util.function.Predicate;
  * {@code .mcp.json}. Other toolhosts, with settings of their own, are ordinary clients.
  */
 final class LoopGuard {
-  /** Holds a mark for each {@code serve} among this process's ancestors. Servers inherit it. */
+  /** Holds marks for each {@code serve} among this process's ancestors. Servers inherit it. */
   private static final String VARIABLE = "TOOLHOST_SERVING";
 
   private final Map<String, String> environment;
   private final boolean isNested;
 
   LoopGuard(SettingsRequest request) throws ToolException {
-    String mark = Fingerprint.of(Settings.load(request).candidateFiles().toString());
+    Settings settings = Settings.load(request);
+    String files = Fingerprint.of(settings.candidateFiles().toString());
+    String place = Fingerprint.of(settings.projectRoot() + "\0" + request.userHome());
+    // A server inherits neither of these, so an entry that gives none means "toolhost, here".
+    boolean isPlain =
+        request.files().isEmpty() && !request.environment().containsKey("TOOLHOST_HOME");
     String ancestors = request.environment().getOrDefault(VARIABLE, "");
-    isNested = ancestors.contains(mark);
+    isNested = ancestors.contains(isPlain ? place : files);
     environment = new HashMap<>(request.environment());
-    environment.put(VARIABLE, ancestors + ":" + mark);
+    environment.put(VARIABLE, ancestors + ":" + files + ":" + place);
   }
 
   /** The environment for what this process starts. */
@@ -41,7 +46,7 @@ final class LoopGuard {
     return environment;
   }
 
-  /** Whether a {@code serve} with the same settings files started this one. */
+  /** Whether a {@code serve} started this one, which has no other settings of its own. */
   boolean isNested() {
     return isNested;
   }

@@ -212,4 +212,16 @@ class StdioTest {
       assertThat(list).contains("\"Read\"", "toolhost itself").doesNotContain("mcp__self");
     }
   }
+
+  @Test
+  void recognisesItselfThoughItsOwnSettingsAreNotInherited() throws Exception {
+    List<String> command = new ArrayList<>(scratch.process("serve").command());
+    Path file = scratch.write("agent.json", Json.text(Upstream.entry("self", command)));
+    scratch.environment().put("TOOLHOST_HOME", scratch.toolhostHome() + "-other");
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}", "--settings", file.toString())) {
+      assertThat(peer.request("tools/list", Json.object()).toString())
+          .contains("toolhost itself")
+          .doesNotContain("mcp__self");
+    }
+  }
 }
