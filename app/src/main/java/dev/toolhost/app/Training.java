@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.daemon.Rehearsal;
+import dev.toolhost.app.repl.EmbeddedRepl;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,6 +80,7 @@ public final class Training {
                   Invocation.Terminals.NONE));
     }
     Rehearsal.run(project, environment);
+    EmbeddedRepl.rehearse(project, environment);
     Main.main(new String[] {"--version"});
   }
 
