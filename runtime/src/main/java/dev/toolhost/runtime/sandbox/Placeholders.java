@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.sandbox;
 
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.file.Placeholder;
 import dev.toolhost.runtime.file.PrivateFolder;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -26,7 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * bit tells a placeholder from an empty folder of the user's.
  */
 final class Placeholders implements AutoCloseable {
-  private static final String HOLD = ".toolhost-hold-";
+  private static final String HOLD = Placeholder.HOLD;
   private static final int STICKY = 01000;
   private static final int PERMISSIONS = 07777;
   private static final int MAX_TRIES = 100;

@@ -6,6 +6,7 @@ import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.file.Placeholder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,8 +46,9 @@ record Layout(SettingsRequest request, Path root) {
   }
 
   private boolean isProject() throws ToolException {
-    if (root.resolve(".git").toFile().exists()
-        || (folder().toFile().isDirectory() && !isUsers(folder()))) {
+    Path git = root.resolve(".git");
+    if ((git.toFile().exists() && !Placeholder.isAt(git))
+        || (folder().toFile().isDirectory() && !isUsers(folder()) && !Placeholder.isAt(folder()))) {
       return true;
     }
     for (Path file : serverFiles()) {

@@ -9,6 +9,8 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.runtime.process.ChildJvm;
 import dev.toolhost.runtime.process.Processes;
+import dev.toolhost.runtime.settings.Settings;
+import dev.toolhost.runtime.settings.SettingsRequest;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -194,6 +196,27 @@ class ConfinementTest extends SandboxFixture {
     assertThatThrownBy(() -> run(confined("true"), "touch made"))
         .hasMessageContaining(".claude is a symbolic link");
     assertThat(project.toFile().list()).containsExactly(".claude");
+  }
+
+  @Test
+  void placeholdersDoNotMakeAFolderAProject() throws Exception {
+    write(scratch.resolve(".git/config"), "");
+    SettingsRequest fromInside =
+        new SettingsRequest(
+            project,
+            null,
+            user.resolve(".toolhost"),
+            user,
+            Map.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            null,
+            List.of());
+    try (ChildProcess running = confined("true").start(spec("read", project))) {
+      assertThat(project.toFile().list()).contains(".git", ".toolhost");
+      assertThat(Settings.load(fromInside).projectRoot()).isEqualTo(scratch);
+    }
   }
 
   @Test
