@@ -68,7 +68,7 @@ public final class LogCommand implements Subcommand {
                 printer.format() == OutputFormat.YAML ? Json.array().add(record) : record,
                 () -> line(record));
     if (options.has("--follow")) {
-      reader.follow(show);
+      reader.follow(show, printer::isDelivering);
     } else {
       reader.read(show);
     }

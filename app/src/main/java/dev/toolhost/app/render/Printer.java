@@ -126,6 +126,11 @@ public final class Printer {
     }
   }
 
+  /** False once a write to standard output has failed, as when its reader has gone. */
+  public boolean isDelivering() {
+    return writeFailure == null;
+  }
+
   /** Throws if a result was lost, as on a full disk. A reader that stopped early lost nothing. */
   public void requireDelivered() throws ToolException {
     IOException failure = writeFailure;

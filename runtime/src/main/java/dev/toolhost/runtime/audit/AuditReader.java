@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +64,10 @@ public final class AuditReader {
     }
   }
 
-  /** Reads, and goes on reading as records arrive, until the thread is interrupted. */
-  public void follow(Consumer<JsonNode> records) throws ToolException, InterruptedException {
-    while (true) {
-      read(records);
+  /** Reads, and goes on reading as records arrive, for as long as they are wanted. */
+  public void follow(Consumer<JsonNode> records, BooleanSupplier wanted)
+      throws ToolException, InterruptedException {
+    for (read(records); wanted.getAsBoolean(); read(records)) {
       Thread.sleep(FOLLOW_PAUSE.toMillis());
     }
   }

@@ -28,6 +28,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -86,6 +87,14 @@ class AuditLogTest {
 
   private JsonNode logged(JsonNode input, List<Access> accesses) throws ToolException {
     return new LoggedInput(scratch.load().secrets(), accesses).of(input);
+  }
+
+  @Test
+  void followingEndsOnceRecordsAreNotWanted() throws Exception {
+    AtomicInteger asked = new AtomicInteger();
+    new AuditReader(scratch.home, AuditFilter.ALL)
+        .follow(record -> {}, () -> asked.incrementAndGet() < 2);
+    assertThat(asked).hasValue(2);
   }
 
   @Test
@@ -291,7 +300,7 @@ class AuditLogTest {
     Future<?> following =
         thread.submit(
             () -> {
-              new AuditReader(scratch.home, AuditFilter.ALL).follow(seen::add);
+              new AuditReader(scratch.home, AuditFilter.ALL).follow(seen::add, () -> true);
               return null;
             });
     try {
