@@ -237,7 +237,7 @@ class DoctorTest {
 
   @ParameterizedTest
   @CsvSource({
-    "-XX:AOTCache=/a,true,In use",
+    "-XX:SharedArchiveFile=/a,true,In use",
     "-XX:SharedArchiveFile=/a,false,refused",
     "-Xmx1g,true,no start-up archive"
   })
