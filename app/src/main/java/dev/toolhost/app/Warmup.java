@@ -3,6 +3,7 @@ package dev.toolhost.app;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.toolhost.api.Bounds;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.RecordSchema;
 import dev.toolhost.runtime.registry.InputValidator;
@@ -21,9 +22,7 @@ final class Warmup implements Runnable {
     if (arguments.contains("--tool")
         || arguments.contains("serve")
         || arguments.contains("batch")) {
-      Thread thread = new Thread(new Warmup(), "toolhost-warmup");
-      thread.setDaemon(true);
-      thread.start();
+      DaemonThreads.start("toolhost-warmup", new Warmup());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.toolhost.runtime;
 
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.Listing;
 import dev.toolhost.api.ProcessStarter;
@@ -58,12 +59,7 @@ public final class ToolHost implements AutoCloseable {
     extensions = new Extensions(configuration, tools, resourceKinds, notices);
     List<ToolSource> allSources = new ArrayList<>(sources);
     allSources.add(extensions);
-    ThreadFactory daemons =
-        work -> {
-          Thread thread = new Thread(work, "toolhost-call");
-          thread.setDaemon(true);
-          return thread;
-        };
+    ThreadFactory daemons = new DaemonThreads("toolhost-call");
 
     services =
         new Services(

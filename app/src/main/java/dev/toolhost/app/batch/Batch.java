@@ -3,6 +3,7 @@ package dev.toolhost.app.batch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -55,9 +56,7 @@ final class Batch {
 
   /** Gives the exit code of the first call that failed. An interrupt stays set on the thread. */
   int run(InputStream in, OutputStream out) throws ToolException {
-    Thread reader = new Thread(() -> read(new JsonLines(in, scheduler::drain)), "toolhost-batch");
-    reader.setDaemon(true);
-    reader.start();
+    DaemonThreads.start("toolhost-batch", () -> read(new JsonLines(in, scheduler::drain)));
     try {
       return write(out);
     } catch (IOException e) {

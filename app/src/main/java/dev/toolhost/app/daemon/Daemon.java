@@ -1,6 +1,7 @@
 package dev.toolhost.app.daemon;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.Cli;
@@ -151,9 +152,7 @@ final class Daemon {
     try {
       RemoteCaller caller = new RemoteCaller(wire, offer);
       Thread self = Thread.currentThread();
-      Thread replies = new Thread(() -> caller.listen(self), "toolhost-daemon-replies");
-      replies.setDaemon(true);
-      replies.start();
+      DaemonThreads.start("toolhost-daemon-replies", () -> caller.listen(self));
       Cli cli =
           Intercepted.cli(
               (command, options, context) ->

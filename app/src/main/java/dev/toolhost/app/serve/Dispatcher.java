@@ -1,6 +1,7 @@
 package dev.toolhost.app.serve;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -35,7 +36,8 @@ final class Dispatcher {
   private final Workspace workspace;
   private final BooleanSupplier isSelf;
   // Never shut down: its threads are daemons that leave when idle.
-  private final Executor threads = Executors.newCachedThreadPool(Dispatcher::daemon);
+  private final Executor threads =
+      Executors.newCachedThreadPool(new DaemonThreads("toolhost-serve"));
   private final Admission admission = new Admission(threads);
   private final ParkedCalls parked = new ParkedCalls();
   private final Calls calls;
@@ -54,12 +56,6 @@ final class Dispatcher {
     listings = new Listings(workspace, notices, lazy);
     changes = new Changes(workspace, threads, notices);
     workspace.mcp().addListener(changes);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "toolhost-serve");
-    thread.setDaemon(true);
-    return thread;
   }
 
   Executor threads() {

@@ -1,5 +1,6 @@
 package dev.toolhost.tools.bash;
 
+import dev.toolhost.api.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -31,9 +32,7 @@ final class Pump implements Runnable {
   }
 
   void start() {
-    Thread thread = new Thread(this, "toolhost-bash-output");
-    thread.setDaemon(true);
-    thread.start();
+    DaemonThreads.start("toolhost-bash-output", this);
   }
 
   @Override

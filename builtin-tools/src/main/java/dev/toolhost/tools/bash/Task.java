@@ -2,6 +2,7 @@ package dev.toolhost.tools.bash;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.Output;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
@@ -29,8 +30,7 @@ final class Task {
     this.shell = shell;
     this.backlog = backlog;
     this.timeoutMillis = timeoutMillis;
-    watcher = new Thread(this::watch, "toolhost-task-" + id);
-    watcher.setDaemon(true);
+    watcher = new DaemonThreads("toolhost-task-" + id).newThread(this::watch);
   }
 
   void start() {

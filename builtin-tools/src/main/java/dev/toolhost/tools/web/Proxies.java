@@ -1,10 +1,10 @@
 package dev.toolhost.tools.web;
 
+import dev.toolhost.api.ProxyVariables;
 import dev.toolhost.api.ToolException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +17,11 @@ final class Proxies {
 
   /** Null for a direct connection. */
   static @Nullable URI choose(URI url, Map<String, String> environment) throws ToolException {
+    ProxyVariables variables = new ProxyVariables(environment);
     String name = url.getScheme() + "_proxy";
-    name = variable(name, environment).isEmpty() ? "all_proxy" : name;
-    String value = variable(name, environment);
-    if (value.isEmpty() || isExempt(url, variable("no_proxy", environment))) {
+    name = variables.get(name).isEmpty() ? "all_proxy" : name;
+    String value = variables.get(name);
+    if (value.isEmpty() || variables.exempts(url)) {
       return null;
     }
     // The value may hold a password, so it is left out of messages.
@@ -34,25 +35,5 @@ final class Proxies {
     } catch (URISyntaxException malformed) {
       throw new ToolException(problem);
     }
-  }
-
-  private static String variable(String name, Map<String, String> environment) {
-    String value = environment.getOrDefault(name, "");
-    return (value.isEmpty() ? environment.getOrDefault(name.toUpperCase(Locale.ROOT), "") : value)
-        .strip();
-  }
-
-  private static boolean isExempt(URI url, String exemptions) {
-    String host = url.getHost();
-    int usualPort = url.getScheme().equals("https") ? 443 : 80;
-    String withPort = host + ":" + (url.getPort() < 0 ? usualPort : url.getPort());
-    for (String entry : exemptions.toLowerCase(Locale.ROOT).split("[,\\s]+", -1)) {
-      String domain = "." + entry.replaceFirst("^\\*?\\.", "");
-      boolean covers = ("." + host).endsWith(domain) || ("." + withPort).endsWith(domain);
-      if (entry.equals("*") || host.equals("[" + entry + "]") || (covers && !entry.isEmpty())) {
-        return true;
-      }
-    }
-    return false;
   }
 }

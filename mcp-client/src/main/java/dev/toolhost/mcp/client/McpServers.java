@@ -132,13 +132,6 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
     }
   }
 
-  /** Starts every server, in the background. */
-  public void connectAll() {
-    for (Member member : members) {
-      member.server().start();
-    }
-  }
-
   /** Makes the next listing ask the servers, whatever is saved. */
   public void refresh() {
     for (Member member : members) {

@@ -2,6 +2,7 @@ package dev.toolhost.mcp.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ProcessStarter;
@@ -39,13 +40,7 @@ public final class ServerPool implements AutoCloseable {
    */
   public ServerPool(Path toolhostHome, FileStore files, JsonNode legacyCapabilities) {
     // Never shut down: its threads are daemons that leave when idle, and a late task is harmless.
-    ExecutorService threads =
-        Executors.newCachedThreadPool(
-            work -> {
-              Thread thread = new Thread(work, "toolhost-mcp");
-              thread.setDaemon(true);
-              return thread;
-            });
+    ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("toolhost-mcp"));
     this.services = new Services(toolhostHome, files, legacyCapabilities, threads);
   }
 

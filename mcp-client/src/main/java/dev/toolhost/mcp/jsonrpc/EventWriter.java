@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Duration;
 
 /** Writes messages as server-sent events. Safe for many threads. */
 public final class EventWriter {
@@ -19,16 +18,6 @@ public final class EventWriter {
 
   public void write(Message message) throws IOException {
     send("event: message\ndata: ", message.toBytes());
-  }
-
-  /** Writes an event that a client can resume after. The id holds no line break. */
-  public void write(String id, Message message) throws IOException {
-    send("id: " + id + "\nevent: message\ndata: ", message.toBytes());
-  }
-
-  /** Writes an empty event that tells a client where, and how soon, to resume. */
-  public void prime(String id, Duration retry) throws IOException {
-    send("id: " + id + "\nretry: " + retry.toMillis() + "\ndata: ", new byte[0]);
   }
 
   /** Writes a comment, which keeps a stream open and fails once the client has gone. */

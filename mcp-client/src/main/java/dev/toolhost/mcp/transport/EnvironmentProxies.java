@@ -1,5 +1,6 @@
 package dev.toolhost.mcp.transport;
 
+import dev.toolhost.api.ProxyVariables;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -12,16 +13,16 @@ import java.util.Map;
 
 /** Chooses a proxy by {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. */
 final class EnvironmentProxies extends ProxySelector {
-  private final Map<String, String> environment;
+  private final ProxyVariables variables;
 
   EnvironmentProxies(Map<String, String> environment) {
-    this.environment = environment;
+    variables = new ProxyVariables(environment);
   }
 
   @Override
   public List<Proxy> select(URI url) {
-    String setting = variable(url.getScheme() + "_proxy");
-    if (setting.isEmpty() || HttpAccess.isLoopback(url) || isExempt(url)) {
+    String setting = variables.get(url.getScheme().toLowerCase(Locale.ROOT) + "_proxy");
+    if (setting.isEmpty() || HttpAccess.isLoopback(url) || variables.exempts(url)) {
       return List.of(Proxy.NO_PROXY);
     }
     URI proxy = URI.create(setting.contains("://") ? setting : "http://" + setting);
@@ -32,25 +33,5 @@ final class EnvironmentProxies extends ProxySelector {
   @Override
   public void connectFailed(URI url, SocketAddress proxy, IOException failure) {
     // There is no second proxy to try; the request reports the failure.
-  }
-
-  private boolean isExempt(URI url) {
-    String host = "." + url.getHost().toLowerCase(Locale.ROOT);
-    for (String entry : variable("no_proxy").toLowerCase(Locale.ROOT).split("[, ]+", -1)) {
-      String suffix = "." + entry.replaceFirst("^\\*?\\.", "");
-      if (entry.equals("*")
-          || (!entry.isEmpty()
-              && (host.endsWith(suffix) || (host + ":" + url.getPort()).endsWith(suffix)))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private String variable(String name) {
-    String lower = name.toLowerCase(Locale.ROOT);
-    return environment
-        .getOrDefault(lower, environment.getOrDefault(name.toUpperCase(Locale.ROOT), ""))
-        .strip();
   }
 }

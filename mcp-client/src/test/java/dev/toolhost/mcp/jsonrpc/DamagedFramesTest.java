@@ -43,7 +43,8 @@ class DamagedFramesTest {
   void events() throws IOException {
     for (int run = 0; run < 3000; run++) {
       ByteArrayOutputStream bytes = damaged("id: 1\r\nretry: 5\revent: message\ndata: ");
-      new EventWriter(bytes).write("end", PING);
+      bytes.writeBytes("id: end\n".getBytes(UTF_8));
+      new EventWriter(bytes).write(PING);
       EventReader reader = new EventReader(new ByteArrayInputStream(bytes.toByteArray()));
       EventReader.Event last = null;
       for (EventReader.Event next = reader.next(); next != null; next = reader.next()) {

@@ -39,7 +39,8 @@ class FramingTest {
               new TextNode("雪\n\"🙂".repeat(random.nextInt(1 << random.nextInt(15)))));
       sent.add(message);
       new LineWriter(lines).write(message);
-      new EventWriter(events).write("e" + i, message);
+      events.writeBytes(("id: e" + i + "\n").getBytes(UTF_8));
+      new EventWriter(events).write(message);
       new EventWriter(events).keepAlive();
     }
     LineReader lineReader = new LineReader(inPieces(lines.toByteArray(), random));

@@ -3,6 +3,7 @@ package dev.toolhost.runtime.extension;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolhost.api.ChildProcess;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.Output;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.ToolContext;
@@ -29,9 +30,7 @@ final class ProgramRun {
       if (input.isEmpty()) {
         process.getOutputStream().close();
       } else {
-        Thread feeder = new Thread(() -> feed(process, input), "toolhost-tool-input");
-        feeder.setDaemon(true);
-        feeder.start();
+        DaemonThreads.start("toolhost-tool-input", () -> feed(process, input));
       }
       boolean atLineStart = copy(process, output);
       if (process.exitValue() == 0) {

@@ -3,6 +3,7 @@ package dev.toolhost.runtime.hook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolhost.api.ChildProcess;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ToolException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,10 +42,7 @@ final class HookProcess {
   }
 
   static Thread inBackground(Runnable work) {
-    Thread thread = new Thread(work, "toolhost-hook");
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
+    return DaemonThreads.start("toolhost-hook", work);
   }
 
   private void send(byte[] input) {

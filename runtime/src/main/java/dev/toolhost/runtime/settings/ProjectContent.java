@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.RealPath;
+import dev.toolhost.api.Sha256;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
 import java.io.InputStream;

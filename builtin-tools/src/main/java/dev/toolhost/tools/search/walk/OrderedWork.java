@@ -1,5 +1,6 @@
 package dev.toolhost.tools.search.walk;
 
+import dev.toolhost.api.DaemonThreads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -149,10 +150,7 @@ final class OrderedWork {
   private void startThreads() {
     threadsStarted = true;
     for (int i = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()); i > 1; i--) {
-      Thread thread = new Thread(this::work, "toolhost-search");
-      thread.setDaemon(true);
-      threads.add(thread);
-      thread.start();
+      threads.add(DaemonThreads.start("toolhost-search", this::work));
     }
   }
 

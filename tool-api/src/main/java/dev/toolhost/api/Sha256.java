@@ -1,12 +1,9 @@
-package dev.toolhost.runtime.settings;
+package dev.toolhost.api;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/**
- * The hash in trust records and the audit log. Its first use loads the security providers, which is
- * slow.
- */
+/** Makes SHA-256 digests. The first one loads the security providers, which is slow. */
 public final class Sha256 {
   private Sha256() {}
 
