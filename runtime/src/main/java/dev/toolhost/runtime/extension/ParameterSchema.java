@@ -6,6 +6,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -41,6 +42,7 @@ final class ParameterSchema {
                 + String.join(", ", TYPES)
                 + ".");
       }
+      typeDefault(entry.getKey(), property);
       // A list here is the required keys of a nested object.
       if (!given.path("required").isArray()) {
         if (property.flag("required")) {
@@ -60,5 +62,31 @@ final class ParameterSchema {
     }
     schema.json().remove(List.of("type", "properties", "required"));
     return result.put("additionalProperties", false).setAll(schema.json());
+  }
+
+  /** A default reaches the program without passing validation, so its type is settled here. */
+  private static void typeDefault(String name, Declaration property) throws ToolException {
+    JsonNode value = property.json().path("default");
+    List<String> types = property.texts("type");
+    if (!property.has("default") || types.isEmpty()) {
+      return;
+    }
+    if (value.isBoolean() && types.contains("boolean")) {
+      property.json().put("default", value.booleanValue());
+    } else if (value.canConvertToExactIntegral() && types.contains("integer")) {
+      property.json().put("default", value.bigIntegerValue());
+    } else if (!types.contains(value.getNodeType().name().toLowerCase(Locale.ROOT))) {
+      if (!types.contains("string") || value.isContainerNode()) {
+        throw Declaration.fault(
+            "The default of the parameter "
+                + name
+                + " must be of type "
+                + String.join(" or ", types)
+                + "; not "
+                + Json.text(value)
+                + ".");
+      }
+      property.json().put("default", value.asText());
+    }
   }
 }

@@ -2,6 +2,8 @@ package dev.toolhost.runtime.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,6 +12,7 @@ import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import java.io.StringReader;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -32,7 +35,8 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /**
  * Builds a tree from YAML. Jackson's own reader gives an alias's name in place of its value, so
  * this works from the parser beneath it. Only what JSON would read as a number is one: {@code
- * 00420} and {@code no} are text.
+ * 00420} and {@code no} are text. Read as text, a number or boolean is what was written, so {@code
+ * 1e3} and {@code True} reach a command unchanged.
  */
 final class YamlDocument {
   private static final int MAX_VALUES = 1_000_000;
@@ -103,10 +107,17 @@ final class YamlDocument {
       return JsonNodeFactory.instance.nullNode();
     }
     if (node.getTag().equals(Tag.BOOL)) {
-      return JsonNodeFactory.instance.booleanNode(Boolean.parseBoolean(text));
+      return text.equals("true") || text.equals("false")
+          ? BooleanNode.valueOf(text.equals("true"))
+          : new SpelledBoolean(text);
     }
-    boolean isNumber = node.getTag().equals(Tag.FLOAT) || node.getTag().equals(Tag.INT);
-    return isNumber ? JsonDocument.parse(text, label) : TextNode.valueOf(text);
+    if (node.getTag().equals(Tag.FLOAT) || node.getTag().equals(Tag.INT)) {
+      JsonNode number = JsonDocument.parse(text, label);
+      return number.isNumber() && !number.asText().equals(text)
+          ? new SpelledNumber(number.decimalValue(), text)
+          : number;
+    }
+    return TextNode.valueOf(text);
   }
 
   private ObjectNode object(MappingNode mapping, int depth) throws ToolException {
@@ -134,6 +145,36 @@ final class YamlDocument {
 
   private static ToolException error(String label, Mark at, String problem) {
     return Documents.error(label, at.getLine() + 1, at.getColumn() + 1, problem);
+  }
+
+  private static final class SpelledBoolean extends BooleanNode {
+    private static final long serialVersionUID = 1;
+    private final String spelling;
+
+    SpelledBoolean(String spelling) {
+      super(Boolean.parseBoolean(spelling));
+      this.spelling = spelling;
+    }
+
+    @Override
+    public String asText() {
+      return spelling;
+    }
+  }
+
+  private static final class SpelledNumber extends DecimalNode {
+    private static final long serialVersionUID = 1;
+    private final String spelling;
+
+    SpelledNumber(BigDecimal value, String spelling) {
+      super(value);
+      this.spelling = spelling;
+    }
+
+    @Override
+    public String asText() {
+      return spelling;
+    }
   }
 
   private static final class JsonTypes extends Resolver {

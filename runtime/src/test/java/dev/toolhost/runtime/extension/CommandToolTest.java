@@ -62,6 +62,37 @@ class CommandToolTest extends OnHost {
   }
 
   @Test
+  void unquotedWordsStayAsWritten() throws Exception {
+    define("command: [printf, '<%s>', 1e3, -0, True, 0.0000001, 1.10, 007]");
+    assertThat(call("t", "{}").text()).isEqualTo("<1e3><-0><True><0.0000001><1.10><007>");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "string, 1e3, 1e3",
+    "string, True, True",
+    "boolean, True, true",
+    "integer, 1e3, 1000"
+  })
+  void aDefaultTakesItsParametersType(String type, String written, String expected)
+      throws Exception {
+    define(
+        "parameters: {v: {type: "
+            + type
+            + ", default: "
+            + written
+            + "}}\ncommand: [printf, '%s', '{{v}}']");
+    assertThat(call("t", "{}").text()).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"integer, ten", "integer, 1.5", "boolean, no", "array, a", "string, [a]"})
+  void aDefaultOfAnotherTypeIsRefused(String type, String written) throws Exception {
+    define("parameters: {v: {type: " + type + ", default: " + written + "}}\ncommand: [echo]");
+    assertFails(call("t", "{}"), ErrorKind.SETTINGS, "parameter v must be of type " + type);
+  }
+
+  @Test
   void theDashesAfterAScriptProtectNothing() throws Exception {
     define("parameters: {v: string}\ncommand: [sh, -c, 'sort \"$1\"', --, '{{v}}']");
     assertFails(call("t", "{'v':'--output=x'}"), ErrorKind.INVALID_INPUT, "dash");
