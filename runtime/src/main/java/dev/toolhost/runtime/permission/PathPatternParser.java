@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -149,36 +151,44 @@ record PathPatternParser(
 
   /** {@code *.{pem,key}} is two patterns. */
   private static List<String> expandBraces(String text) throws RuleSyntaxException {
-    List<String> expanded = List.of("");
-    int done = 0;
-    int open = -1;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '\\') {
-        i++;
-      } else if (c == '{') {
-        open = i;
-      } else if (c == '}' && open >= done && text.substring(open, i).contains(",")) {
-        expanded =
-            append(
-                expanded, text.substring(done, open), text.substring(open + 1, i).split(",", -1));
-        done = i + 1;
+    List<String> expanded = new ArrayList<>(List.of(text));
+    int next = 0;
+    while (next < expanded.size()) {
+      List<String> choices = expandInnermost(expanded.get(next));
+      if (choices.isEmpty()) {
+        next++;
+      } else {
+        expanded.remove(next);
+        expanded.addAll(next, choices);
+      }
+      if (expanded.size() > MAX_ALTERNATIVES) {
+        throw new RuleSyntaxException("its braces give more than " + MAX_ALTERNATIVES + " paths");
       }
     }
-    return append(expanded, text.substring(done), "");
+    return expanded;
   }
 
-  private static List<String> append(List<String> starts, String middle, String... ends)
-      throws RuleSyntaxException {
-    if ((long) starts.size() * ends.length > MAX_ALTERNATIVES) {
-      throw new RuleSyntaxException("its braces give more than " + MAX_ALTERNATIVES + " paths");
-    }
-    List<String> joined = new ArrayList<>();
-    for (String start : starts) {
-      for (String end : ends) {
-        joined.add(start + middle + end);
+  /** Empty if no braces hold a comma, which leaves them ordinary characters. */
+  private static List<String> expandInnermost(String text) {
+    // For each open brace, its position and those of its own commas.
+    Deque<List<Integer>> groups = new ArrayDeque<>();
+    List<String> choices = new ArrayList<>();
+    for (int i = 0; i < text.length() && choices.isEmpty(); i += text.charAt(i) == '\\' ? 2 : 1) {
+      char c = text.charAt(i);
+      if (c == '{') {
+        groups.push(new ArrayList<>(List.of(i)));
+      } else if (c == ',' && !groups.isEmpty()) {
+        groups.element().add(i);
+      } else if (c == '}' && !groups.isEmpty()) {
+        List<Integer> marks = groups.pop();
+        marks.add(i);
+        int count = marks.size() > 2 ? Math.min(marks.size() - 1, MAX_ALTERNATIVES + 1) : 0;
+        for (int n = 0; n < count; n++) {
+          String choice = text.substring(marks.get(n) + 1, marks.get(n + 1));
+          choices.add(text.substring(0, marks.get(0)) + choice + text.substring(i + 1));
+        }
       }
     }
-    return joined;
+    return choices;
   }
 }

@@ -44,6 +44,12 @@ class PathRulesTest {
       .env | a/b/.env | true | true
       ./a.txt | sub/a.txt | false | false
       *.{pem,key} | a/b.key | true | true
+      {a,{b,c}}.txt | a.txt | true | true
+      {a,{b,c}}.txt | c.txt | true | true
+      {a,{b,c}}.txt | d.txt | false | false
+      {a,b}/{c,d} | b/c | true | true
+      {a,{b}}.txt | {b}.txt | true | true
+      {{name}}/{a | {{name}}/{a | true | true
       log[0-9]? | log1🙂 | true | true
       log[!0-9] | log1 | false | false
       /docs/** | docs/a | true | true
