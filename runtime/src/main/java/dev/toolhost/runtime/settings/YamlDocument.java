@@ -15,6 +15,7 @@ import java.io.StringReader;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -71,11 +72,21 @@ final class YamlDocument {
           .getSingleNode();
     } catch (MarkedYAMLException e) {
       String context = e.getContext() == null ? "" : e.getContext() + ", ";
-      throw error(label, e.getProblemMark(), context + e.getProblem() + ".");
+      throw error(label, e.getProblemMark(), context + e.getProblem() + "." + noBreakSpaceIn(text));
     } catch (YAMLException e) {
       throw new ToolException(
           ErrorKind.SETTINGS, label + " is not usable YAML: " + e.getMessage(), e);
     }
+  }
+
+  /** Text copied from a web page often has one, and the parser complains of a later line. */
+  private static String noBreakSpaceIn(String text) {
+    Matcher found = Pattern.compile("(?m)(^|[:-])\\u00A0").matcher(text);
+    return found.find()
+        ? " Line "
+            + text.substring(0, found.end()).lines().count()
+            + " has a no-break space. Type an ordinary space there."
+        : "";
   }
 
   private JsonNode value(Node node, int depth) throws ToolException {

@@ -65,6 +65,7 @@ class DocumentsTest {
       a.json | {"a": sk_live_1}                  | text must be in double quotes
       a.yaml | deny:~  - !Read(x)                | line 2, column 5: put text that starts with ! in quotes
       a.yaml | a: 1~---~deny: [A]                | line 2, column 1
+      a.yaml | a:\u00A01~b: 2                    | Line 1 has a no-break space
       a.yaml | a: &a [*a]                        | with its aliases
       """)
   void errorsGiveFileAndPosition(String name, String text, String expected) {
