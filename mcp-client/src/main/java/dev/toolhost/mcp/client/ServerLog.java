@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.mcp.transport.Fault;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -123,9 +124,7 @@ final class ServerLog {
   private String append(String raw) {
     // Redacted before it is cut, or half of a secret could stay.
     String line = redact(raw.stripTrailing());
-    if (line.length() > MAX_LINE_CHARS) {
-      line = line.substring(0, MAX_LINE_CHARS) + " [cut]";
-    }
+    line = Shortened.to(line, MAX_LINE_CHARS, " [cut]");
     LocalDateTime now =
         LocalDateTime.ofEpochSecond(System.currentTimeMillis() / 1000, 0, ZoneOffset.UTC);
     byte[] bytes = (now + "Z " + line + "\n").getBytes(UTF_8);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.file.PrivateFolder;
 import dev.toolhost.runtime.permission.Verdict;
@@ -180,7 +181,7 @@ public final class AuditLog {
   }
 
   private String brief(String text) {
-    return LoggedInput.cut(settings.secrets().scrub(text), LONGEST_TEXT);
+    return Shortened.counted(settings.secrets().scrub(text), LONGEST_TEXT);
   }
 
   /** ISO 8601 in UTC. A formatter would take longer to load than the rest of the log. */

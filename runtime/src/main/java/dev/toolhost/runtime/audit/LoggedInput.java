@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Sha256;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.runtime.settings.Secrets;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -99,7 +100,7 @@ final class LoggedInput {
       if (room <= (depth == 0 ? -MAX_CHARS : 0)) {
         return logged.put("...", object.size() - logged.size() + " more fields");
       }
-      String key = cut(secrets.redact(field.getKey()), LONGEST_KEY);
+      String key = Shortened.counted(secrets.redact(field.getKey()), LONGEST_KEY);
       room -= key.length();
       logged.set(key, field(field.getKey(), field.getValue(), hasPath, depth));
     }
@@ -139,7 +140,8 @@ final class LoggedInput {
       return digest(value);
     }
     String logged =
-        cut(secrets.scrub(text), Math.max(room, depth == 1 ? MAX_CHARS / 2 : LONGEST_KEY));
+        Shortened.counted(
+            secrets.scrub(text), Math.max(room, depth == 1 ? MAX_CHARS / 2 : LONGEST_KEY));
     room -= logged.length();
     return logged.equals(text) ? value : TextNode.valueOf(logged);
   }
@@ -177,13 +179,5 @@ final class LoggedInput {
     return Json.object()
         .put("bytes", bytes.length)
         .put("sha256", HexFormat.of().formatHex(Sha256.create().digest(bytes)));
-  }
-
-  static String cut(String text, int limit) {
-    if (text.length() <= limit) {
-      return text;
-    }
-    int end = text.offsetByCodePoints(limit + 1, -1);
-    return text.substring(0, end) + " [" + (text.length() - end) + " more characters]";
   }
 }

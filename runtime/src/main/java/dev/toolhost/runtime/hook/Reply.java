@@ -3,6 +3,7 @@ package dev.toolhost.runtime.hook;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.Shortened;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +46,7 @@ record Reply(
 
   static String shorten(String message) {
     String text = message.strip();
-    if (text.length() <= LONGEST_MESSAGE) {
-      return text;
-    }
-    int end = text.offsetByCodePoints(LONGEST_MESSAGE + 1, -1);
-    return text.substring(0, end) + " [" + (text.length() - end) + " more characters were cut]";
+    return Shortened.counted(text, LONGEST_MESSAGE);
   }
 
   /** It exited with status 2, and gave its reason on standard error. */

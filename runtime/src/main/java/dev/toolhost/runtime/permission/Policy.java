@@ -4,6 +4,7 @@ import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.RealPath;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.settings.PermissionMode;
 import dev.toolhost.runtime.settings.RuleText;
@@ -277,6 +278,6 @@ public final class Policy {
   }
 
   private static String shortened(String rule) {
-    return rule.length() > 200 ? rule.substring(0, 200) + "..." : rule;
+    return Shortened.to(rule, 200, "...");
   }
 }

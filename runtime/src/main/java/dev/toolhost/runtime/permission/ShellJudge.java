@@ -2,6 +2,7 @@ package dev.toolhost.runtime.permission;
 
 import dev.toolhost.api.Access;
 import dev.toolhost.api.Permission;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.runtime.permission.Finding.Step;
 import dev.toolhost.runtime.settings.Settings;
 import dev.toolhost.runtime.shell.Action;
@@ -161,8 +162,6 @@ final class ShellJudge {
   }
 
   private static String quote(String source) {
-    return "`"
-        + (source.length() > MAX_SHOWN ? source.substring(0, MAX_SHOWN) + "..." : source)
-        + "`";
+    return "`" + Shortened.to(source, MAX_SHOWN, "...") + "`";
   }
 }
