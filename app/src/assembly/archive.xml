@@ -37,7 +37,13 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>settings.example.json</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>examples/target/**</exclude>
+        <exclude>examples/.toolhost/plugins/**</exclude>
+        <exclude>examples/.toolhost/settings.local.*</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
