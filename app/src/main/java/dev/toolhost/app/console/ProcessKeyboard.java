@@ -1,10 +1,13 @@
 package dev.toolhost.app.console;
 
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** This process's terminal. JLine loads, and the terminal is touched, at the first question. */
 final class ProcessKeyboard implements Keyboard {
+  private final Lock inUse = new ReentrantLock();
   private @Nullable Keyboard opened;
 
   @Override
@@ -19,17 +22,27 @@ final class ProcessKeyboard implements Keyboard {
 
   @Override
   public Optional<Character> choose(String prompt, String keys) throws InterruptedException {
-    return opened().choose(prompt, keys);
+    inUse.lock();
+    try {
+      return opened().choose(prompt, keys);
+    } finally {
+      inUse.unlock();
+    }
   }
 
   @Override
   public Optional<String> readLine(String prompt, boolean hidden) throws InterruptedException {
-    return opened().readLine(prompt, hidden);
+    inUse.lock();
+    try {
+      return opened().readLine(prompt, hidden);
+    } finally {
+      inUse.unlock();
+    }
   }
 
   private synchronized Keyboard opened() {
     if (opened == null) {
-      opened = TerminalKeyboard.onStandardError();
+      opened = TerminalKeyboard.onStandardError(inUse);
     }
     return opened;
   }

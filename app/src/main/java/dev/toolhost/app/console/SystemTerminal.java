@@ -3,15 +3,20 @@ package dev.toolhost.app.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import org.jline.reader.LineReader;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 import org.jline.utils.InfoCmp;
+import org.jline.utils.ShutdownHooks;
 
 /** Opens this process's terminal. */
 public final class SystemTerminal {
+  private static final long RELEASE_SECONDS = 3;
+
   private SystemTerminal() {}
 
   /** On a dumb terminal JLine leaves editing to the system, but here it gets every key itself. */
@@ -19,11 +24,18 @@ public final class SystemTerminal {
     reader.getKeyMaps().put(LineReader.MAIN, reader.getKeyMaps().get(LineReader.EMACS));
   }
 
-  /** It reads standard input, and writes to the stream given. */
-  public static Terminal open(SystemStream output) throws IOException {
-    // Otherwise JLine sends box-drawing characters in a legacy set, where they are copied as
-    // letters.
-    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
+  /**
+   * It reads standard input, and writes to the stream given. When the process is told to end, it
+   * stays open until {@code inUse} is free, so that its user can tidy the screen.
+   */
+  public static Terminal open(SystemStream output, Lock inUse) throws IOException {
+    // JLine runs these tasks in order, so this one comes before its own closing of the terminal.
+    ShutdownHooks.add(
+        () -> {
+          if (inUse.tryLock(RELEASE_SECONDS, TimeUnit.SECONDS)) {
+            inUse.unlock();
+          }
+        });
     // Every terminal can backspace, which is all that editing a line needs.
     InfoCmp.setLoadedInfoCmp(
         Terminal.TYPE_DUMB, "dumb,\n\tam,\n\tbel=^G, cr=^M, cub1=^H, cud1=^J, ind=^J,");

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -26,9 +27,9 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
   /** Someone who was typing must pause for this long before a key counts. */
   private static final int TYPING_PAUSE_MILLIS = 900;
 
-  static Keyboard onStandardError() {
+  static Keyboard onStandardError(Lock inUse) {
     try {
-      return new TerminalKeyboard(SystemTerminal.open(SystemStream.Error));
+      return new TerminalKeyboard(SystemTerminal.open(SystemStream.Error, inUse));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -125,6 +125,18 @@ final class LineEditor extends LineReaderImpl {
     return shown.toAttributedString();
   }
 
+  /** A suggestion after the match would show a line other than the one that Enter runs. */
+  @Override
+  protected boolean doSearchHistory(boolean backward) {
+    SuggestionType before = getAutosuggestion();
+    setAutosuggestion(SuggestionType.NONE);
+    try {
+      return super.doSearchHistory(backward);
+    } finally {
+      setAutosuggestion(before);
+    }
+  }
+
   @Override
   protected boolean forwardChar() {
     return takeSuggestion() || super.forwardChar();

@@ -9,6 +9,8 @@ import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.settings.PermissionMode;
 import java.io.IOError;
 import java.io.IOException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.UserInterruptException;
@@ -29,8 +31,14 @@ final class Repl {
   }
 
   static int onThisTerminal(CommandContext context) throws ToolException {
-    try (Terminal terminal = SystemTerminal.open(SystemStream.Output)) {
-      return new Repl(context, terminal).run();
+    Lock inUse = new ReentrantLock();
+    try (Terminal terminal = SystemTerminal.open(SystemStream.Output, inUse)) {
+      inUse.lock();
+      try {
+        return new Repl(context, terminal).run();
+      } finally {
+        inUse.unlock();
+      }
     } catch (IOException e) {
       throw ToolException.cannot("use the terminal", e);
     }

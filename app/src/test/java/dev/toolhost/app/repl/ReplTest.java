@@ -217,6 +217,19 @@ class ReplTest {
     }
   }
 
+  @Test
+  void historyIsSuggestedAndASearchShowsExactlyTheLineThatWouldRun() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      seat.enter("Read notes.txt").await("✓ Read");
+      seat.enter("Read notes.txt limit=1").await("✓ Read");
+      seat.awaitPrompt().type("\014Rea\005 offset=2").await("> Read notes.txt limit=1 offset=2\n");
+      seat.type("\025\022notes").await("> Read notes.txt limit=1\nbck-i-search: notes");
+      seat.type("\022").await("> Read notes.txt\nbck-i-search: notes");
+      seat.type("\r").await("42!x");
+      seat.awaitPrompt();
+    }
+  }
+
   private Path history() throws IOException {
     try (Stream<Path> files = Files.walk(scratch.toolhostHome())) {
       return files.filter(file -> file.endsWith("history")).findFirst().orElseThrow();
