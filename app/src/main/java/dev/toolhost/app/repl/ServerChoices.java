@@ -5,6 +5,7 @@ import dev.toolhost.api.PromptSource;
 import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.workspace.Prompts;
+import dev.toolhost.app.workspace.Resources;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,24 +22,23 @@ record ServerChoices(Catalog catalog) {
     return catalog.ask(
         () -> {
           List<Choice> choices = new ArrayList<>();
-          for (ResourceSource source : catalog.workspace().resourceSources()) {
-            for (ResourceSource.Entry entry : source.resources().items()) {
-              String uri = entry.definition().path("uri").asText();
-              if (uri.contains(typed)) {
-                choices.add(Choice.of(uri, entry.definition().path("name").asText()));
-              }
+          Resources resources = catalog.workspace().resources();
+          for (ResourceSource.Entry entry : resources.list(false).items()) {
+            String uri = entry.definition().path("uri").asText();
+            if (uri.contains(typed)) {
+              choices.add(Choice.of(uri, entry.definition().path("name").asText()));
             }
-            for (ResourceSource.Entry entry : source.templates().items()) {
-              choices.addAll(
-                  template(source, entry.definition().path("uriTemplate").asText(), typed));
-            }
+          }
+          for (ResourceSource.Entry entry : resources.list(true).items()) {
+            choices.addAll(
+                template(resources, entry.definition().path("uriTemplate").asText(), typed));
           }
           return choices;
         });
   }
 
   /** Follows the typed text along a template, to the fixed part or the variable that it ends in. */
-  private static List<Choice> template(ResourceSource source, String template, String typed)
+  private static List<Choice> template(Resources resources, String template, String typed)
       throws ToolException, InterruptedException {
     String[] fixed = VARIABLE.split(template, -1);
     String lead = fixed[0].split("\\{", -1)[0];
@@ -55,7 +55,7 @@ record ServerChoices(Catalog catalog) {
       if (end < 0) {
         List<Choice> choices = new ArrayList<>();
         for (String value :
-            source.completeResource(template, variable.group(1), typed.substring(at), known)) {
+            resources.complete(template, variable.group(1), typed.substring(at), known)) {
           choices.add(
               new Choice(
                   typed.substring(0, at) + value + fixed[part],
@@ -91,7 +91,14 @@ record ServerChoices(Catalog catalog) {
           word.text()
               .substring(earlier.keyOf(word).isPresent() ? word.text().indexOf('=') + 1 : 0));
     }
-    return catalog.ask(() -> prompt.complete(argument, typed, known)).stream()
+    return catalog
+        .ask(
+            () ->
+                catalog
+                    .workspace()
+                    .prompts()
+                    .complete(Prompts.nameOf(prompt), argument, typed, known))
+        .stream()
         .map(value -> Choice.of(value, ""))
         .toList();
   }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -227,6 +228,21 @@ class ReplTest {
       seat.type("\022").await("> Read notes.txt\nbck-i-search: notes");
       seat.type("\r").await("42!x");
       seat.awaitPrompt();
+    }
+  }
+
+  @Test
+  void tabOffersNothingFromADeniedServer() throws Exception {
+    scratch.userSettings(PuppetServer.settings(0));
+    try (Seat seat = new Seat(scratch, "--deny", "mcp__puppet")) {
+      seat.enter("/resources").awaitPrompt();
+      for (String line :
+          List.of(
+              "/resources read note",
+              "/resources read db:///",
+              "/prompts get mcp__puppet__review language=")) {
+        assertThat(seat.type("\025" + line + "\t#").await("#")).contains(line + "#");
+      }
     }
   }
 
