@@ -87,6 +87,16 @@ public final class Cli {
     }
   }
 
+  /**
+   * Runs a slash command in the REPL's workspace and session, whose settings no flag can change. A
+   * command line that is wrong is the caller's to report.
+   */
+  public int runSlash(Invocation invocation, CommandContext repl) throws ToolException {
+    ParseResult parsed = parse(invocation.arguments());
+    CommonFlags.refuseSettings(new Options(parsed), commandOf(parsed));
+    return run(invocation, repl);
+  }
+
   /** The whole command line, for help, completion scripts and the manual page. */
   public CommandLine model() {
     return model(null);

@@ -10,6 +10,17 @@ import java.util.List;
 
 /** The flags that every subcommand takes. */
 final class CommonFlags {
+  private static final List<String> SETTINGS =
+      List.of(
+          "--settings",
+          "--allow",
+          "--deny",
+          "--permission-mode",
+          "--yes",
+          "--add-dir",
+          "--project",
+          "--session");
+
   private CommonFlags() {}
 
   static void define(Syntax syntax) {
@@ -28,6 +39,18 @@ final class CommonFlags {
         .option("--project", "DIR", "The project root. Default: found upward from here.")
         .option("--session", "NAME", "Keep todos, and what was read, under this name.")
         .flag("--verbose", "Report timings, and the stack trace of an internal error.");
+  }
+
+  /** For a command whose host and session are already open. */
+  static void refuseSettings(Options options, Subcommand command) throws ToolException {
+    for (String flag : SETTINGS) {
+      boolean isFilter = flag.equals("--session") && command.name().equals("log");
+      if (options.has(flag) && !isFilter) {
+        throw Options.usage(
+            flag
+                + " applies only when toolhost starts. Here, use /permissions for rules and /mode for the mode.");
+      }
+    }
   }
 
   static HostBuilder host(Options options, Invocation invocation) throws ToolException {

@@ -108,6 +108,10 @@ final class Interpreter {
     List<String> words = arguments.stream().map(Statement.Word::text).toList();
     Printer printer = new Printer(invocation(List.of()), context.printer().format());
     SessionCommands commands = new SessionCommands(context.workspace(), session, printer);
+    if (!words.isEmpty()
+        && List.of(Slash.EXIT, Slash.LAST, Slash.TASKS, Slash.RELOAD).contains(slash)) {
+      throw Options.usage(slash.word() + " takes no arguments.");
+    }
     switch (slash) {
       case HELP -> printer.text(Slash.help());
       case EXIT -> finished = true;
@@ -139,11 +143,11 @@ final class Interpreter {
         && !context.host().settings().trust().isTrusted();
   }
 
-  private int subcommand(Slash slash, List<String> words) {
+  private int subcommand(Slash slash, List<String> words) throws ToolException {
     List<String> arguments =
         new ArrayList<>(List.of("--output", context.printer().format().name(), slash.subcommand()));
     arguments.addAll(words);
-    return context.cli().run(invocation(arguments), context);
+    return context.cli().runSlash(invocation(arguments), context);
   }
 
   /** Turns a call as it is typed here into the options of {@code explain}. */

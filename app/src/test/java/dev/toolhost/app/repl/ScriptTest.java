@@ -54,6 +54,12 @@ class ScriptTest {
         "{\"a\": 1}|name before the JSON",
         "/hepl|Did you mean /help",
         "/last|No call",
+        "/tools --deny Read|--deny applies only when toolhost starts",
+        "/explain --tool Read a.txt --yes|--yes applies only",
+        "/todos --session other|--session applies only",
+        "/reload --settings a.txt|takes no arguments",
+        "Edit a.txt alpha|new_string",
+        "Bash touch made|names no parameter",
         "/mode fast|not a permission mode",
         "/permissions add deny Bash(|Bash(",
         "/permissions remove Read|There is no rule"
