@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.console.Invocation;
 import dev.toolhost.runtime.settings.Documents;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -17,17 +18,27 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files, or the standard input, that a command line names. */
-public record TextInputs(Path directory, InputStream standardInput) {
+public record TextInputs(Invocation invocation) {
   private static final int MOST_MEBIBYTES = 64;
+
+  /** The file that a name stands for. A shell leaves a {@code ~} after {@code @} as it is. */
+  public Path resolve(String name) {
+    String home = invocation.environment().getOrDefault("HOME", "");
+    return invocation
+        .directory()
+        .resolve(
+            name.startsWith("~/")
+                ? (home.isEmpty() ? System.getProperty("user.home") : home) + name.substring(1)
+                : name);
+  }
 
   /** The UTF-8 text of a file; for {@code -}, of standard input. */
   public String read(String name) throws ToolException {
     String label = name.equals("-") ? "standard input" : name;
-    try (InputStream file =
-        name.equals("-") ? null : Files.newInputStream(directory.resolve(name))) {
+    try (InputStream file = name.equals("-") ? null : Files.newInputStream(resolve(name))) {
       // Unwrapped, Java 17's FileInputStream seeks here, which a pipe refuses.
       byte[] bytes =
-          (file == null ? new BufferedInputStream(standardInput) : file)
+          (file == null ? new BufferedInputStream(invocation.in()) : file)
               .readNBytes((MOST_MEBIBYTES << 20) + 1);
       if (bytes.length > MOST_MEBIBYTES << 20) {
         throw Options.usage(

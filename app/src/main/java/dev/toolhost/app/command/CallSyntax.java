@@ -25,7 +25,7 @@ final class CallSyntax {
 
   static ToolCall call(Options options, CommandContext context) throws ToolException {
     String name = options.required("--tool");
-    TextInputs files = new TextInputs(context.invocation().directory(), context.invocation().in());
+    TextInputs files = new TextInputs(context.invocation());
     ObjectNode base = files.readObject(options.value("--input"));
     return options.words().isEmpty()
         ? ToolCall.of(name, base)

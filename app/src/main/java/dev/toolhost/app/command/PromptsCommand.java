@@ -100,7 +100,7 @@ public final class PromptsCommand implements Subcommand {
       throws ToolException, InterruptedException {
     List<String> words = options.words();
     PromptCall prompt = new PromptCall(find(words.get(0), options, context));
-    TextInputs files = new TextInputs(context.invocation().directory(), context.invocation().in());
+    TextInputs files = new TextInputs(context.invocation());
     ObjectNode input =
         new ToolArguments(prompt.parameters(), files)
             .parse(Json.object(), words.subList(1, words.size()));

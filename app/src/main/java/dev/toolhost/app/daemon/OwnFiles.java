@@ -67,7 +67,7 @@ final class OwnFiles {
   private JsonNode peek(@Nullable String input) throws ToolException {
     try {
       invocation.in().mark(Integer.MAX_VALUE);
-      JsonNode value = new TextInputs(invocation.directory(), invocation.in()).readObject(input);
+      JsonNode value = new TextInputs(invocation).readObject(input);
       invocation.in().reset();
       return value;
     } catch (IOException e) {
@@ -86,14 +86,14 @@ final class OwnFiles {
 
   /** What a pipe holds can be read only once, so it is left for whoever surely runs the command. */
   private boolean isPipe(String name) {
-    Path file = invocation.directory().resolve(name);
+    Path file = new TextInputs(invocation).resolve(name);
     return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
   }
 
   private boolean isOwn(String name) {
     try {
       return name.length() < LONGEST_PATH
-          && leadsToOwn(invocation.directory().resolve(name), MOST_LINKS);
+          && leadsToOwn(new TextInputs(invocation).resolve(name), MOST_LINKS);
     } catch (InvalidPathException notAName) {
       return false;
     } catch (IOException changingLink) {

@@ -166,8 +166,7 @@ final class Interpreter {
   }
 
   private ObjectNode input(Tool<?, ?> tool, List<Statement.Word> words) throws ToolException {
-    return new CallWords(tool.parameters(), words)
-        .input(new TextInputs(session.state().workingDirectory(), Surface.noInput()));
+    return new CallWords(tool.parameters(), words).input(new TextInputs(invocation(List.of())));
   }
 
   private String wholeLast() throws ToolException {

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.console.Invocation;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -32,7 +35,16 @@ class ToolArgumentsTest {
   @TempDir Path folder;
 
   private String parse(String... words) throws Exception {
-    TextInputs files = new TextInputs(folder, InputStream.nullInputStream());
+    TextInputs files =
+        new TextInputs(
+            new Invocation(
+                List.of(),
+                folder,
+                Map.of("HOME", folder.resolve("home").toString()),
+                InputStream.nullInputStream(),
+                OutputStream.nullOutputStream(),
+                OutputStream.nullOutputStream(),
+                Invocation.Terminals.NONE));
     return Json.text(
         new ToolArguments(Json.parse(SCHEMA), files).parse(Json.object(), List.of(words)));
   }
@@ -66,6 +78,12 @@ class ToolArgumentsTest {
           """)
   void typesEachValueByItsSchema(String words, String expected) throws Exception {
     assertThat(parse(words.split(" "))).isEqualTo(expected);
+  }
+
+  @Test
+  void aTildeNamesTheHomeFolder() throws Exception {
+    Files.writeString(Files.createDirectory(folder.resolve("home")).resolve("x"), "at home");
+    assertThat(parse("zip@=~/x")).isEqualTo("{\"zip\":\"at home\"}");
   }
 
   @Test
