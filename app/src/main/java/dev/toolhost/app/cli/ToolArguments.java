@@ -8,13 +8,14 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.registry.SchemaView;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /**
  * Builds a tool's input from words: {@code key=value}, typed by the schema; {@code key:=JSON};
- * {@code key@=FILE}; and bare values, which fill the required parameters in order.
+ * {@code key@=FILE}; and bare values, which fill the {@link #positional} parameters in order.
  */
 public final class ToolArguments {
   private final SchemaView schema;
@@ -35,7 +36,7 @@ public final class ToolArguments {
       }
     }
     ObjectNode input = base.deepCopy().setAll(given);
-    List<String> open = new ArrayList<>(schema.required());
+    List<String> open = positional(schema);
     open.removeIf(input::has);
     for (String value : bare) {
       if (open.isEmpty()) {
@@ -47,6 +48,20 @@ public final class ToolArguments {
       put(input, open.remove(0), '=', value);
     }
     return input;
+  }
+
+  /**
+   * The parameters that bare values fill: the required ones, then the two texts of an edit, which
+   * are optional only because a list may replace them. No other optional one is filled, since it
+   * would swallow a word of a value that lacks its quotes.
+   */
+  public static List<String> positional(SchemaView schema) {
+    Set<String> names = new LinkedHashSet<>(schema.required());
+    List<String> edit = List.of("old_string", "new_string");
+    if (schema.propertyNames().containsAll(edit)) {
+      names.addAll(edit);
+    }
+    return new ArrayList<>(names);
   }
 
   /** The value that the text stands for under this schema. Where text is allowed, it stays text. */

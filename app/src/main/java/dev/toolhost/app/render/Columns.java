@@ -87,6 +87,10 @@ public final class Columns {
   public static String summary(String description) {
     String line = description.strip().lines().findFirst().orElse("");
     int stop = line.indexOf(". ");
+    // A dot that stands alone, as in a regex or a path, ends no sentence.
+    while (stop > 0 && line.charAt(stop - 1) == ' ') {
+      stop = line.indexOf(". ", stop + 1);
+    }
     String sentence = stop < 0 ? line : line.substring(0, stop + 1);
     return sentence.codePointCount(0, sentence.length()) <= 100
         ? sentence

@@ -35,7 +35,7 @@ record CallWords(JsonNode parameters, List<Statement.Word> words) {
 
   /** For each word, the parameter that it fills; empty for JSON, and for a value too many. */
   List<String> filled(Set<String> alreadyGiven) {
-    List<String> open = new ArrayList<>(SchemaView.of(parameters).required());
+    List<String> open = ToolArguments.positional(SchemaView.of(parameters));
     open.removeAll(alreadyGiven);
     words.forEach(word -> keyOf(word).ifPresent(open::remove));
     List<String> names = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.toolhost.app.repl;
 
 import dev.toolhost.api.Tool;
+import dev.toolhost.app.cli.ToolArguments;
 import dev.toolhost.app.render.Columns;
 import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.app.render.ToolText;
@@ -43,11 +44,12 @@ record Hints(Catalog catalog, Screen screen) {
     SchemaView schema = SchemaView.of(tool.parameters());
     List<String> filled = new CallWords(tool.parameters(), arguments).filled(Set.of());
     String current = filled.isEmpty() ? "" : filled.get(filled.size() - 1);
-    Set<String> names = new LinkedHashSet<>(schema.required());
+    List<String> positional = ToolArguments.positional(schema);
+    Set<String> names = new LinkedHashSet<>(positional);
     names.addAll(schema.propertyNames());
     StringBuilder signature = new StringBuilder(tool.name());
     for (String name : names) {
-      signature.append(schema.required().contains(name) ? " <" + name + ">" : " [" + name + "=]");
+      signature.append(positional.contains(name) ? " <" + name + ">" : " [" + name + "=]");
     }
     return List.of(
         dim(signature.toString(), width),

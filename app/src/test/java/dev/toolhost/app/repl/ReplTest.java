@@ -159,6 +159,7 @@ class ReplTest {
       completed.put(
           "/prompts get rev\tl\t\t", "> /prompts get mcp__puppet__review language=some_language");
       completed.put("/mode acc\t", "> /mode acceptEdits");
+      completed.put("Grep \t", "span lines; . ");
       completed.put("Read \t", "integer: How many lines.");
       for (Map.Entry<String, String> keys : completed.entrySet()) {
         seat.type("\025" + keys.getKey()).await(keys.getValue());

@@ -72,6 +72,13 @@ class ScriptTest {
   }
 
   @Test
+  void anEditTakesItsTwoTextsInOrder() {
+    Scratch.Ran ran = scratch.pipe("Read a.txt\nEdit a.txt alpha 'x=1 y'\n", "--yes");
+    assertThat(ran.exitCode()).as(ran.err()).isZero();
+    assertThat(scratch.project().resolve("a.txt")).hasContent("x=1 y\n");
+  }
+
+  @Test
   void rulesAreAddedListedExplainedAndRemoved() {
     Scratch.Ran ran =
         scratch.pipe(
