@@ -242,7 +242,7 @@ class ReplTest {
               "/resources read note",
               "/resources read db:///",
               "/prompts get mcp__puppet__review language=")) {
-        assertThat(seat.type("\025" + line + "\t#").await("#")).contains(line + "#");
+        seat.type("\025" + line + "\t#").await(line + "#");
       }
     }
   }
