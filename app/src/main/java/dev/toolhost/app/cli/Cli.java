@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -48,6 +49,13 @@ public final class Cli {
    * Runs inside the workspace and session of a command that is already running, if one is given.
    */
   public int run(Invocation invocation, @Nullable CommandContext outer) {
+    return run(invocation, outer, null);
+  }
+
+  private int run(
+      Invocation invocation,
+      @Nullable CommandContext outer,
+      @Nullable Consumer<ToolException> failures) {
     Printer printer = new Printer(invocation, guessFormat(invocation.arguments()));
     Options options = null;
     try {
@@ -78,8 +86,13 @@ public final class Cli {
       return exitCode;
     } catch (ToolException | InterruptedException | RuntimeException | OutOfMemoryError thrown) {
       ToolException failure = Failures.explain("toolhost", thrown);
-      printer.failure(
-          options == null ? "" : Objects.requireNonNullElse(options.value("--tool"), ""), failure);
+      if (failures != null) {
+        failures.accept(failure);
+      } else {
+        printer.failure(
+            options == null ? "" : Objects.requireNonNullElse(options.value("--tool"), ""),
+            failure);
+      }
       if (failure.kind() == ErrorKind.INTERNAL && options != null && options.has("--verbose")) {
         thrown.printStackTrace(new PrintStream(invocation.err(), true, UTF_8));
       }
@@ -89,12 +102,13 @@ public final class Cli {
 
   /**
    * Runs a slash command in the REPL's workspace and session, whose settings no flag can change. A
-   * command line that is wrong is the caller's to report.
+   * command line that is wrong is thrown, and any later failure goes to {@code failures}.
    */
-  public int runSlash(Invocation invocation, CommandContext repl) throws ToolException {
+  public int runSlash(Invocation invocation, CommandContext repl, Consumer<ToolException> failures)
+      throws ToolException {
     ParseResult parsed = parse(invocation.arguments());
     CommonFlags.refuseSettings(new Options(parsed), commandOf(parsed));
-    return run(invocation, repl);
+    return run(invocation, repl, failures);
   }
 
   /** The whole command line, for help, completion scripts and the manual page. */

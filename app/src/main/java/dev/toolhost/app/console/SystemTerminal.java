@@ -36,6 +36,8 @@ public final class SystemTerminal {
             inUse.unlock();
           }
         });
+    // Otherwise JLine sends box-drawing characters in a legacy set, which tmux shows as letters.
+    System.setProperty(TerminalBuilder.PROP_DISABLE_ALTERNATE_CHARSET, "true");
     // Every terminal can backspace, which is all that editing a line needs.
     InfoCmp.setLoadedInfoCmp(
         Terminal.TYPE_DUMB, "dumb,\n\tam,\n\tbel=^G, cr=^M, cub1=^H, cud1=^J, ind=^J,");

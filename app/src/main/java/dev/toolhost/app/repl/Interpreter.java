@@ -147,7 +147,7 @@ final class Interpreter {
     List<String> arguments =
         new ArrayList<>(List.of("--output", context.printer().format().name(), slash.subcommand()));
     arguments.addAll(words);
-    return context.cli().runSlash(invocation(arguments), context);
+    return context.cli().runSlash(invocation(arguments), context, surface::fail);
   }
 
   /** Turns a call as it is typed here into the options of {@code explain}. */

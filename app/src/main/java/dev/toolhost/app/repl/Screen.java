@@ -193,7 +193,7 @@ final class Screen implements Surface {
       Less pager = new Less(terminal, Path.of(""));
       pager.run(
           new Source.InputStreamSource(
-              new ByteArrayInputStream(text.getBytes(UTF_8)),
+              new ByteArrayInputStream(withHeavyRules(text).getBytes(UTF_8)),
               true,
               "q closes · Space pages · / searches"));
     } catch (IOException | InterruptedException closed) {
@@ -212,6 +212,17 @@ final class Screen implements Surface {
         kept == lines.size()
             ? ""
             : palette.dim("… " + Banner.count(lines.size() - kept, "more line") + "." + advice));
+  }
+
+  /** JLine draws light box characters as ASCII, and leaves the heavy ones as they are. */
+  private static String withHeavyRules(String text) {
+    String light = "─│┌┐└┘├┤┬┴┼";
+    String heavy = "━┃┏┓┗┛┣┫┳┻╋";
+    String drawn = text;
+    for (int i = 0; i < light.length(); i++) {
+      drawn = drawn.replace(light.charAt(i), heavy.charAt(i));
+    }
+    return drawn;
   }
 
   private static long rowsOf(String line, Keyboard.Size size) {

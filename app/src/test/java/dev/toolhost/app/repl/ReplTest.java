@@ -247,6 +247,18 @@ class ReplTest {
     }
   }
 
+  @Test
+  void aPagedTableKeepsItsRulesAndASlashCommandFailsLikeACall() throws Exception {
+    scratch.write("empty.db", "");
+    try (Seat seat = new Seat(scratch)) {
+      seat.enter("DatabaseQuery empty.db 'VALUES (1, 2)" + ", (3, 4)".repeat(60) + "'")
+          .await("q closes");
+      assertThat(seat.raw()).contains("━╋━", "┃");
+      seat.type("q").await("✓ DatabaseQuery");
+      seat.enter("/tools --output xml").await("✗ --output takes");
+    }
+  }
+
   private Path history() throws IOException {
     try (Stream<Path> files = Files.walk(scratch.toolhostHome())) {
       return files.filter(file -> file.endsWith("history")).findFirst().orElseThrow();
