@@ -119,7 +119,7 @@ final class Catalog implements AutoCloseable {
     return index();
   }
 
-  private static String prefixOf(String server) {
+  static String prefixOf(String server) {
     return new McpOrigin(server, "").fullName();
   }
 

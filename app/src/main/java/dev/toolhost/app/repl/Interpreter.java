@@ -14,6 +14,7 @@ import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.dialog.Answers;
 import dev.toolhost.app.dialog.Dialog;
 import dev.toolhost.app.render.Printer;
+import dev.toolhost.mcp.client.ServerStatus;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.call.Failures;
 import dev.toolhost.runtime.call.Outcome;
@@ -131,11 +132,24 @@ final class Interpreter {
               new Dialog(context, invocation(List.of()), new Answers(List.of())).offerTrust();
           printer.text(trusted ? "Trusted." : "Still not trusted.");
         } else {
-          return subcommand(slash, words);
+          int exitCode = subcommand(slash, words);
+          if (exitCode == 0 && slash == Slash.MCP && words.contains("login")) {
+            connect(words);
+          }
+          return exitCode;
         }
       }
     }
     return 0;
+  }
+
+  /** A login leaves its server idle, and so without tools to complete. */
+  private void connect(List<String> named) throws ToolException {
+    for (ServerStatus server : context.workspace().mcp().status()) {
+      if (named.contains(server.name())) {
+        context.workspace().mcp().prestart(Catalog.prefixOf(server.name()));
+      }
+    }
   }
 
   private boolean canOfferTrust() throws ToolException {

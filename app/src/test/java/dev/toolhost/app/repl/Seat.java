@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolhost.app.Scratch;
 import dev.toolhost.app.cli.Cli;
+import dev.toolhost.app.command.McpCommand;
 import dev.toolhost.app.command.ResourcesCommand;
 import dev.toolhost.app.command.ToolsCommand;
 import dev.toolhost.app.console.Invocation;
@@ -39,7 +40,9 @@ final class Seat implements AutoCloseable {
     terminal = new LineDisciplineTerminal("test", scratch.environment().get("TERM"), sent, UTF_8);
     terminal.setSize(new Size(120, ROWS));
     Cli cli =
-        new Cli(List.of(new ToolsCommand(), new ResourcesCommand()), new EmbeddedRepl(terminal));
+        new Cli(
+            List.of(new ToolsCommand(), new ResourcesCommand(), new McpCommand()),
+            new EmbeddedRepl(terminal));
     Invocation invocation =
         scratch.invocation(InputStream.nullInputStream(), sent, sent, arguments);
     Catalog.background(() -> exitCode.complete(cli.run(invocation))).start();
