@@ -126,7 +126,7 @@ async function unpackTree(scratch) {
 }
 
 /** Both must list the files that ripgrep found beforehand, told to cover what toolhost does. */
-async function search(scratch, { tree }, tool, pattern, rgArguments) {
+async function search(scratch, { tree }, tool, input, rgArguments) {
   const cwd = tree ?? (await unpackTree(scratch));
   const rg = (...words) =>
     scratch.run(['rg', '--hidden', '--no-require-git', '--no-ignore-dot', ...words, '--glob=!.git', '.'], { cwd });
@@ -137,7 +137,7 @@ async function search(scratch, { tree }, tool, pattern, rgArguments) {
   const check = (text) => assert.deepEqual(files(text.replace(/^\[.*\]$/gm, '')), expected);
   const ours = await serve(scratch, cwd);
   const sides = [
-    { run: () => ours.call(tool, { pattern, head_limit: 0 }), check },
+    { run: () => ours.call(tool, { ...input, head_limit: 0 }), check },
     { run: () => rg(...rgArguments), check },
   ];
   return Object.assign(sides, { note: `, ${size.toLocaleString('en')} files` });
@@ -151,7 +151,14 @@ const fileRow = (tool) => ({
   sides: async (scratch) => (await fileWork(scratch))[tool.toLowerCase()],
 });
 
-const GREP = 'Invalid \\w+ length';
+const grepRow = (kind, pattern, { ignoreCase = false } = {}) => ({
+  title: `Grep for ${kind}, \`${pattern}\`, warm`,
+  peer: '`rg -l`',
+  goal: 1,
+  rounds: { warmUp: 4, timed: 12 },
+  sides: (scratch, options) =>
+    search(scratch, options, 'Grep', { pattern, '-i': ignoreCase }, ['-l', ...(ignoreCase ? ['-i'] : []), pattern]),
+});
 
 export const rows = {
   'cold-mcp': {
@@ -200,15 +207,12 @@ export const rows = {
     peer: '`rg --files`',
     goal: 1,
     rounds: { warmUp: 10, timed: 30 },
-    sides: (scratch, options) => search(scratch, options, 'Glob', '**/README*', ['--files', '--glob=README*']),
+    sides: (scratch, options) => search(scratch, options, 'Glob', { pattern: '**/README*' }, ['--files', '--glob=README*']),
   },
-  grep: {
-    title: `Grep \`${GREP}\`, warm`,
-    peer: '`rg -l`',
-    goal: 1,
-    rounds: { warmUp: 5, timed: 20 },
-    sides: (scratch, options) => search(scratch, options, 'Grep', GREP, ['-l', GREP]),
-  },
+  'grep-literal': grepRow('a literal', 'AbortController'),
+  'grep-case': grepRow('any case', 'deprecated', { ignoreCase: true }),
+  'grep-regex': grepRow('a regex with a literal', 'Invalid \\w+ length'),
+  'grep-no-literal': grepRow('a regex without one', '[A-Z]{5}\\d{3}'),
   memory: { title: 'Peak memory of `serve` after Read, Edit and Write', peer: 'server-filesystem', goal: 1, rounds: WARM },
 };
 
