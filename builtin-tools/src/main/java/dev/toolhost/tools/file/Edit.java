@@ -17,8 +17,10 @@ public final class Edit extends EditingTool<Edit.Input> {
   /** Either one replacement, or a list of them in {@code edits}. */
   public record Input(
       @JsonProperty("file_path") @Bounds(min = 1) String filePath,
-      @JsonProperty("old_string") @Nullable String oldString,
-      @JsonProperty("new_string") @Nullable String newString,
+      @JsonProperty("old_string") @JsonPropertyDescription("The text to find")
+          @Nullable String oldString,
+      @JsonProperty("new_string") @JsonPropertyDescription("What replaces it")
+          @Nullable String newString,
       @JsonProperty("replace_all") boolean replaceAll,
       @JsonPropertyDescription("Several edits instead, applied in order, all or none.")
           @Bounds(min = 1, max = 1000)

@@ -36,17 +36,21 @@ public final class Grep extends SearchTool<Grep.Input> {
           @Nullable String glob,
       @JsonPropertyDescription("Such as js, py or rust") @Nullable String type,
       @JsonProperty("output_mode") @Nullable Mode outputMode,
-      @JsonProperty("-A") @Nullable Integer after,
-      @JsonProperty("-B") @Nullable Integer before,
-      @JsonProperty("-C") @Nullable Integer around,
-      @Nullable Integer context,
-      @JsonProperty("-n") @Nullable Boolean lineNumbers,
-      @JsonProperty("-i") boolean ignoreCase,
+      @JsonProperty("-A") @JsonPropertyDescription("Lines after each match")
+          @Nullable Integer after,
+      @JsonProperty("-B") @JsonPropertyDescription("Lines before each match")
+          @Nullable Integer before,
+      @JsonProperty("-C") @JsonPropertyDescription("Lines around each match")
+          @Nullable Integer around,
+      @JsonPropertyDescription("Same as -C") @Nullable Integer context,
+      @JsonProperty("-n") @JsonPropertyDescription("Line numbers. Default true.")
+          @Nullable Boolean lineNumbers,
+      @JsonProperty("-i") @JsonPropertyDescription("Ignore case") boolean ignoreCase,
       @JsonProperty("head_limit")
           @Bounds(min = 0)
           @JsonPropertyDescription("Default 250; 0 for all.")
           @Nullable Integer headLimit,
-      @Bounds(min = 0) @Nullable Integer offset,
+      @Bounds(min = 0) @JsonPropertyDescription("Rows to pass first") @Nullable Integer offset,
       @JsonPropertyDescription("Matches may span lines; . matches newline.") boolean multiline,
       @JsonProperty("include_ignored") boolean includeIgnored) {}
 
