@@ -1,5 +1,6 @@
 package dev.toolhost.app.repl;
 
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
@@ -31,7 +32,8 @@ final class Catalog implements AutoCloseable {
   private static final long PATIENCE_MILLIS = 1_500;
 
   private final Workspace workspace;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Catalog::background);
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(new DaemonThreads("toolhost-repl"));
   private final AtomicBoolean outdated = new AtomicBoolean();
   private final AtomicBoolean renewed = new AtomicBoolean();
   private final CountDownLatch firstIndex = new CountDownLatch(1);
@@ -55,13 +57,11 @@ final class Catalog implements AutoCloseable {
                     later(() -> list(server));
                   }
                 });
-    workspace.host().configuration().follow(configuration -> connect());
   }
 
-  static Thread background(Runnable work) {
-    Thread thread = new Thread(work, "toolhost-repl");
-    thread.setDaemon(true);
-    return thread;
+  /** Connects the servers, now and whenever settings change. */
+  void start() {
+    workspace.host().configuration().follow(configuration -> connect());
   }
 
   Workspace workspace() {

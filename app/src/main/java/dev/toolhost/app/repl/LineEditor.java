@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jline.reader.EOFError;
@@ -18,6 +19,7 @@ import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.InfoCmp.Capability;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
@@ -28,6 +30,7 @@ final class LineEditor extends LineReaderImpl {
   private static final int TAB_CELLS = 4;
 
   private final Hints hints;
+  private final AtomicReference<@Nullable Runnable> afterFirstPrompt = new AtomicReference<>();
   private boolean leaving;
 
   LineEditor(Terminal terminal, Hints hints, Completions completions) {
@@ -199,5 +202,18 @@ final class LineEditor extends LineReaderImpl {
                   / columns;
     }
     return rows;
+  }
+
+  void afterFirstPrompt(Runnable action) {
+    afterFirstPrompt.set(action);
+  }
+
+  @Override
+  protected void redisplay(boolean flush) {
+    super.redisplay(flush);
+    Runnable action = afterFirstPrompt.getAndSet(null);
+    if (action != null) {
+      action.run();
+    }
   }
 }

@@ -56,6 +56,8 @@ final class Repl {
     try (Catalog catalog = new Catalog(context.workspace())) {
       LineEditor editor =
           new LineEditor(terminal, new Hints(catalog, screen), new Completions(catalog, session));
+      // Dozens of servers starting at once would keep the prompt waiting for a core.
+      editor.afterFirstPrompt(catalog::start);
       editor.setHighlighter(new Highlights(catalog, screen.palette()));
       editor.keepHistory(host.configuration().last().settings().projectData(), screen::notice);
       try (Watcher watcher = new Watcher(context.workspace(), session, screen, editor)) {

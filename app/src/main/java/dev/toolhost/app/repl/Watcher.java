@@ -1,5 +1,6 @@
 package dev.toolhost.app.repl;
 
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.app.workspace.Workspace;
@@ -23,7 +24,7 @@ final class Watcher implements AutoCloseable {
   private final Screen screen;
   private final LineEditor editor;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Catalog::background);
+      Executors.newSingleThreadScheduledExecutor(new DaemonThreads("toolhost-repl-watcher"));
   private final Map<String, String> told = new HashMap<>();
 
   Watcher(Workspace workspace, Session session, Screen screen, LineEditor editor) {

@@ -3,6 +3,7 @@ package dev.toolhost.app.repl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.app.Scratch;
 import dev.toolhost.app.cli.Cli;
 import dev.toolhost.app.command.McpCommand;
@@ -45,7 +46,7 @@ final class Seat implements AutoCloseable {
             new EmbeddedRepl(terminal));
     Invocation invocation =
         scratch.invocation(InputStream.nullInputStream(), sent, sent, arguments);
-    Catalog.background(() -> exitCode.complete(cli.run(invocation))).start();
+    DaemonThreads.start("repl", () -> exitCode.complete(cli.run(invocation)));
     awaitPrompt();
   }
 
