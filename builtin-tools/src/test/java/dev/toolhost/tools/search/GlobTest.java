@@ -112,6 +112,18 @@ class GlobTest {
   }
 
   @Test
+  void aVeryWideFolderIsListedWholeAndInOrder() throws Exception {
+    for (int i = 0; i < 4200; i++) {
+      touch("w/" + i);
+    }
+    touch("w/5x/inner");
+    assertThat(rows(project.glob("*", "head_limit", 0)))
+        .hasSize(4201)
+        .isSorted()
+        .contains("w/5x/inner");
+  }
+
+  @Test
   void followsANamedLinkUnderDenyRulesAndEndsLoops() throws Exception {
     touch("common/a.txt", "common/private.txt", "app/own.txt");
     project.link("app/shared", "../common");

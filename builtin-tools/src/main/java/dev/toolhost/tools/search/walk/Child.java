@@ -10,10 +10,15 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A name in a folder. Its size is -1 where it is not known. */
 record Child(Path path, String name, Entry.Kind kind, long size) {
+
+  /** The rest of a walk waits for a folder this large, so several threads look at its entries. */
+  private static final int SHARED_FROM = 4096;
 
   /** A folder has more children than a search takes. */
   static final class TooMany extends IOException {
@@ -22,22 +27,29 @@ record Child(Path path, String name, Entry.Kind kind, long size) {
 
   /** A folder's children, sorted by name. Links are not followed. */
   static List<Child> list(Path folder, int limit) throws IOException {
-    List<Child> children = new ArrayList<>();
-    try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder)) {
-      for (Path path : paths) {
-        if (children.size() == limit) {
+    try (DirectoryStream<Path> open = Files.newDirectoryStream(folder)) {
+      List<Path> paths = new ArrayList<>();
+      for (Path path : open) {
+        if (paths.size() == limit) {
           throw new TooMany();
         }
-        children.add(describe(path, paths));
+        paths.add(path);
       }
+      Child[] children = new Child[paths.size()];
+      if (children.length < SHARED_FROM) {
+        Arrays.setAll(children, i -> describe(paths.get(i), open));
+      } else {
+        // By whole path, since the threads would contend for the open folder's lock.
+        Arrays.parallelSetAll(children, i -> describe(paths.get(i), null));
+      }
+      Arrays.sort(children, (one, other) -> one.name.compareTo(other.name));
+      return Arrays.asList(children);
     } catch (DirectoryIteratorException e) {
       throw e.getCause();
     }
-    children.sort((one, other) -> one.name.compareTo(other.name));
-    return children;
   }
 
-  private static Child describe(Path path, DirectoryStream<Path> folder) {
+  private static Child describe(Path path, @Nullable DirectoryStream<Path> folder) {
     Path name = path.getFileName();
     try {
       // Asking the open folder spares the system from resolving the whole path again.
