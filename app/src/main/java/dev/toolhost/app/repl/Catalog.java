@@ -99,12 +99,14 @@ final class Catalog implements AutoCloseable {
   private void connect() {
     later(
         () -> {
+          // The saved lists come first, so that Tab works while the servers take the cores.
+          var indexed = index();
           for (ServerStatus server : workspace.mcp().status()) {
             if (server.state() == ServerStatus.State.IDLE) {
               workspace.mcp().prestart(prefixOf(server.name()));
             }
           }
-          return index();
+          return indexed;
         });
   }
 
