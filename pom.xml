@@ -23,6 +23,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-04T00:00:00Z</project.build.outputTimestamp>
+    <formatter.version>1.28.0</formatter.version>
     <jline.version>3.30.17</jline.version>
   </properties>
 
@@ -112,7 +113,7 @@
           <version>3.11.0</version>
           <configuration>
             <java>
-              <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
+              <googleJavaFormat><version>${formatter.version}</version></googleJavaFormat>
             </java>
           </configuration>
         </plugin>
@@ -121,6 +122,13 @@
   </build>
 
   <profiles>
+    <!-- No version of google-java-format runs on both Java 17 and 25. -->
+    <profile>
+      <id>java-25</id>
+      <activation><jdk>[25,)</jdk></activation>
+      <properties><formatter.version>1.30.0</formatter.version></properties>
+    </profile>
+
     <!-- The formatter, linter and type checker. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>
