@@ -123,5 +123,7 @@ final class HttpReply implements Channel {
     exchange.getResponseHeaders().set("Content-Type", "application/json");
     exchange.sendResponseHeaders(status, body.length);
     exchange.getResponseBody().write(body);
+    // Closing first drains the request on Java 25, and a refused body may never arrive.
+    exchange.getResponseBody().flush();
   }
 }
