@@ -2,6 +2,7 @@ package dev.toolhost.app.manual;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.runtime.shell.ShellQuote;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -40,11 +41,11 @@ public enum Completion {
       if (option.arity().max() > 0) {
         List<String> choices = Page.choices(option);
         String offered = choices.isEmpty() ? option.paramLabel() : ": " + String.join(" ", choices);
-        values.add(quote(option.longestName() + "=" + offered));
+        values.add(ShellQuote.of(option.longestName() + "=" + offered));
       }
     }
     return "    "
-        + quote(page.path())
+        + ShellQuote.of(page.path())
         + ")\n"
         + array("subcommands", commands)
         + array("flags", options)
@@ -53,15 +54,11 @@ public enum Completion {
   }
 
   private String entry(String word, String description) {
-    return quote(this == ZSH ? word + ":" + description : word);
+    return ShellQuote.of(this == ZSH ? word + ":" + description : word);
   }
 
   private static String array(String name, List<String> items) {
     return "      " + name + "=(" + String.join(" ", items) + ")\n";
-  }
-
-  private static String quote(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
   }
 
   private String template() {

@@ -2,6 +2,7 @@ package dev.toolhost.tools.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.Bom;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,7 @@ final class Body {
           + Markdown.of(Jsoup.parse(kept, charset == null ? null : charset.name(), url.toString()));
     }
     String text = new String(bytes, 0, length, Objects.requireNonNullElse(charset, UTF_8));
-    return cut + (text.startsWith("\uFEFF") ? text.substring(1) : text);
+    return cut + Bom.strip(text);
   }
 
   private static boolean isBinary(String mediaType) {

@@ -2,6 +2,7 @@ package dev.toolhost.mcp.jsonrpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.Bom;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,7 +98,7 @@ public final class EventReader {
       position += peek() == ' ' ? 1 : 0;
     }
     // The stream may begin with a byte order mark.
-    switch (name.startsWith("\uFEFF") ? name.substring(1) : name) {
+    switch (Bom.strip(name)) {
       case "data" -> readData();
       case "event" -> type = readText('\n');
       case "id" -> nextId = readText('\n');

@@ -13,6 +13,7 @@ import dev.toolhost.runtime.permission.Verdict;
 import dev.toolhost.runtime.settings.PermissionMode;
 import dev.toolhost.runtime.settings.Scope;
 import dev.toolhost.runtime.settings.SettingsEditor;
+import dev.toolhost.runtime.shell.ShellQuote;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -184,7 +185,7 @@ final class Authorizer {
     } else {
       message.append("\nTo allow it, pass");
       for (String rule : verdict.suggestedRules()) {
-        message.append(" --allow '").append(rule.replace("'", "'\\''")).append('\'');
+        message.append(" --allow ").append(ShellQuote.of(rule));
       }
       message.append(", or add the same to permissions.allow in your settings.");
     }

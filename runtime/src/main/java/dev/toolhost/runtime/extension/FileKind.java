@@ -3,6 +3,7 @@ package dev.toolhost.runtime.extension;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
@@ -73,7 +74,7 @@ final class FileKind implements ResourceKind {
   private static @Nullable String text(byte[] bytes) {
     try {
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.indexOf('\0') >= 0 ? null : text.startsWith("\uFEFF") ? text.substring(1) : text;
+      return text.indexOf('\0') >= 0 ? null : Bom.strip(text);
     } catch (CharacterCodingException binary) {
       return null;
     }

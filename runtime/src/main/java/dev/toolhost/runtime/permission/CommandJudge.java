@@ -6,6 +6,7 @@ import dev.toolhost.runtime.permission.Finding.Step;
 import dev.toolhost.runtime.shell.Action;
 import dev.toolhost.runtime.shell.Action.Effect;
 import dev.toolhost.runtime.shell.Folders;
+import dev.toolhost.runtime.shell.ShellQuote;
 import dev.toolhost.runtime.shell.Word;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -145,7 +146,7 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
           !text.isEmpty()
               && text.chars()
                   .allMatch(c -> Character.isLetterOrDigit(c) || "_-+=./:,@%~*".indexOf(c) >= 0);
-      quoted.add((plain ? text : "'" + text.replace("'", "'\\''") + "'").replace("*", "\\*"));
+      quoted.add((plain ? text : ShellQuote.of(text)).replace("*", "\\*"));
     }
     return List.of("Bash(" + String.join(" ", quoted) + ")");
   }

@@ -2,6 +2,7 @@ package dev.toolhost.runtime.registry;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -143,7 +144,7 @@ public final class SchemaView {
   public Optional<JsonNode> decode(String text) {
     try {
       // The text may be a file's, as Windows saves it.
-      JsonNode value = Json.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      JsonNode value = Json.parse(Bom.strip(text));
       return accepts(value) ? Optional.of(value) : Optional.empty();
     } catch (JsonProcessingException notJson) {
       return Optional.empty();

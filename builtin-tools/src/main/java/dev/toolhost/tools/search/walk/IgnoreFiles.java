@@ -2,6 +2,7 @@ package dev.toolhost.tools.search.walk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.SessionState;
 import java.io.IOException;
@@ -121,7 +122,7 @@ final class IgnoreFiles {
     }
     try (InputStream in = Files.newInputStream(file)) {
       String text = new String(in.readNBytes(MAX_BYTES), UTF_8);
-      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+      return Bom.strip(text);
     } catch (IOException unreadable) {
       return "";
     }
