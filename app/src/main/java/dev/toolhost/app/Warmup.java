@@ -28,6 +28,6 @@ final class Warmup implements Runnable {
 
   @Override
   public void run() {
-    new InputValidator(RecordSchema.of(Sample.class)).faults(Json.object().put("text", ""));
+    InputValidator.of(RecordSchema.of(Sample.class)).faults(Json.object().put("text", ""));
   }
 }

@@ -103,7 +103,7 @@ record Field(String name, JsonNode form, boolean required) {
     JsonNode value = read(text);
     ObjectNode alone = form.deepCopy();
     alone.retain("properties", "$defs", "definitions", "$schema");
-    List<String> faults = new InputValidator(alone).faults(Json.object().set(name, value));
+    List<String> faults = InputValidator.ofServer(alone).faults(Json.object().set(name, value));
     if (!faults.isEmpty()) {
       throw ToolException.invalidInput(
           choices().isEmpty() || isList() ? faults.get(0) : name + ": must be one of " + choices());

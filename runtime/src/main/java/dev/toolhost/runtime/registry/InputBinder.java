@@ -26,7 +26,9 @@ public final class InputBinder {
       schema =
           new Compiled(
               SchemaView.of(parameters),
-              new InputValidator(parameters),
+              tool.origin().isPresent()
+                  ? InputValidator.ofServer(parameters)
+                  : InputValidator.of(parameters),
               RecordReader.of(tool.inputType()));
       compiled.put(tool, schema);
     }

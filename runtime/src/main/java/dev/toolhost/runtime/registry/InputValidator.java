@@ -2,7 +2,6 @@ package dev.toolhost.runtime.registry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
@@ -17,50 +16,75 @@ public final class InputValidator {
   private static final int MOST_FAULTS = 50;
 
   private final JsonNode definition;
-  private final @Nullable Schema schema;
+  private final boolean checkedElsewhere;
+  private volatile @Nullable Schema compiled;
 
-  public InputValidator(JsonNode definition) {
+  private InputValidator(JsonNode definition, boolean checkedElsewhere) {
     this.definition = definition;
-    this.schema = compile(definition);
+    this.checkedElsewhere = checkedElsewhere;
   }
 
-  private static @Nullable Schema compile(JsonNode definition) {
+  /** A value that cannot be checked is refused. */
+  public static InputValidator of(JsonNode schema) {
+    return new InputValidator(schema, false);
+  }
+
+  /**
+   * For the schema of a server, which checks its own input. Where the schema cannot be applied
+   * here, say for a remote {@code $ref}, no fault is found, so that its tool stays usable.
+   */
+  public static InputValidator ofServer(JsonNode schema) {
+    return new InputValidator(schema, true);
+  }
+
+  private static Schema compile(JsonNode definition) {
     SchemaRegistryConfig config =
         SchemaRegistryConfig.builder()
             .locale(Locale.ENGLISH)
             .formatAssertionsEnabled(false)
             .build();
+    return SchemaRegistry.withDefaultDialect(
+            SpecificationVersion.DRAFT_2020_12,
+            registry ->
+                registry
+                    .schemaRegistryConfig(config)
+                    .schemaLoader(loader -> loader.fetchRemoteResources(false)))
+        .getSchema(definition);
+  }
+
+  /** One line for each fault. */
+  public List<String> faults(JsonNode value) {
     try {
-      return SchemaRegistry.withDefaultDialect(
-              SpecificationVersion.DRAFT_2020_12,
-              registry ->
-                  registry
-                      .schemaRegistryConfig(config)
-                      .schemaLoader(loader -> loader.fetchRemoteResources(false)))
-          .getSchema(definition);
-    } catch (RuntimeException | StackOverflowError unusable) {
-      return null;
+      return describe(schema().validate(value));
+    } catch (RuntimeException e) {
+      return unchecked("its schema cannot be applied: " + e.getMessage());
+    } catch (StackOverflowError e) {
+      return unchecked(
+          "it is too long for a pattern in its schema, or the schema refers to itself");
     }
   }
 
-  /**
-   * One line for each fault. A schema that cannot be applied here, say for a remote {@code $ref},
-   * finds none: its tool stays usable, and the server that wrote the schema checks the input.
-   */
-  public List<String> faults(JsonNode value) {
+  private Schema schema() {
+    Schema schema = compiled;
+    if (schema == null) {
+      schema = compile(definition);
+      compiled = schema;
+    }
+    return schema;
+  }
+
+  private List<String> unchecked(String why) {
+    return checkedElsewhere ? List.of() : List.of("input: cannot be checked, because " + why);
+  }
+
+  private List<String> describe(List<com.networknt.schema.Error> errors) {
     Set<String> faults = new LinkedHashSet<>();
-    try {
-      if (schema != null) {
-        for (com.networknt.schema.Error error : schema.validate(value)) {
-          if (faults.size() == MOST_FAULTS) {
-            faults.add("and more");
-            break;
-          }
-          faults.add(describe(error));
-        }
+    for (com.networknt.schema.Error error : errors) {
+      if (faults.size() == MOST_FAULTS) {
+        faults.add("and more");
+        break;
       }
-    } catch (SchemaException | StackOverflowError unusable) {
-      return List.of();
+      faults.add(describe(error));
     }
     return List.copyOf(faults);
   }

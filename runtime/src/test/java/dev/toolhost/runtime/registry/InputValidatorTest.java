@@ -3,6 +3,7 @@ package dev.toolhost.runtime.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -18,9 +19,22 @@ class InputValidatorTest {
         "{\"properties\": {\"a\": {\"pattern\": \"(\"}}}",
         "{\"$ref\": \"#\"}"
       })
-  void aSchemaThatCannotBeAppliedLeavesItsToolUsable(String schema) throws IOException {
-    assertThat(new InputValidator(Json.parse(schema)).faults(Json.object().put("a", "text")))
-        .isEmpty();
+  void aSchemaThatCannotBeAppliedPassesOnlyWhatAServerWillCheck(String schema) throws IOException {
+    JsonNode input = Json.object().put("a", "text");
+    assertThat(InputValidator.ofServer(Json.parse(schema)).faults(input)).isEmpty();
+    assertThat(InputValidator.of(Json.parse(schema)).faults(input))
+        .singleElement()
+        .asString()
+        .contains("cannot be checked");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"!", "\n"})
+  void noTextSlipsPastAPattern(String last) throws IOException {
+    InputValidator validator = InputValidator.of(Json.parse("{\"pattern\": \"^([a-z]|-)+$\"}"));
+    assertThat(validator.faults(TextNode.valueOf("a-b"))).isEmpty();
+    assertThat(validator.faults(TextNode.valueOf("a-b" + last))).hasSize(1);
+    assertThat(validator.faults(TextNode.valueOf("a-".repeat(100_000) + last))).hasSize(1);
   }
 
   @Test
@@ -32,7 +46,7 @@ class InputValidatorTest {
              "properties": {"box": {"$ref": "#/definitions/box"}},
              "definitions": {"box": {"properties": {"w": {"type": "integer"}}}}}
             """);
-    assertThat(new InputValidator(schema).faults(Json.parse("{\"box\": {\"w\": \"wide\"}}")))
+    assertThat(InputValidator.of(schema).faults(Json.parse("{\"box\": {\"w\": \"wide\"}}")))
         .containsExactlyInAnyOrder("name: is required", "box.w: string found, integer expected");
   }
 }
