@@ -34,13 +34,9 @@ final class Authorizer {
     this.approver = approver;
   }
 
-  /** Throws on a deny; otherwise says whether someone must approve. */
-  boolean needsApproval(Subject subject) throws ToolException {
-    return decide(configuration, subject).permission() == Permission.ASK;
-  }
-
-  void refuseIfDenied(Subject subject) throws ToolException {
-    decide(configuration, subject);
+  /** Throws on a deny. */
+  Verdict decide(Subject subject) throws ToolException {
+    return decide(configuration, subject);
   }
 
   /** Whether a PermissionRequest hook approved. Throws if it refused. */
@@ -59,9 +55,8 @@ final class Authorizer {
   }
 
   /** Returns only if the person approves. */
-  void ask(PreparedCall<?, ?> call, Subject subject, ToolContext context)
+  void ask(PreparedCall<?, ?> call, Subject subject, Verdict verdict, ToolContext context)
       throws ToolException, InterruptedException {
-    Verdict verdict = decide(configuration, subject);
     if (configuration.policy().mode(grants) == PermissionMode.DONT_ASK) {
       throw unapproved(subject, verdict, "mode dontAsk does not ask");
     }

@@ -5,6 +5,7 @@ import dev.toolhost.api.Access;
 import dev.toolhost.api.Caller;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.Output;
+import dev.toolhost.api.Permission;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.SessionState;
 import dev.toolhost.api.ToolContext;
@@ -68,13 +69,15 @@ final class CallContext implements ToolContext {
     Ruling before = hooks.before(subject(proposed));
     PreparedCall<?, ?> call = rewritten(proposed, before);
     Subject subject = subject(call, call.accesses(), before.decision());
-    if (authorizer.needsApproval(subject)) {
+    Verdict verdict = authorizer.decide(subject);
+    if (verdict.permission() == Permission.ASK) {
       Ruling answer = hooks.permissionRequest(subject);
       if (authorizer.approvedBy(answer, subject)) {
         call = rewritten(call, answer);
-        authorizer.refuseIfDenied(subject(call, call.accesses(), before.decision()));
+        // The hook answered the ask, but a deny rule still covers what it rewrote.
+        authorizer.decide(subject(call, call.accesses(), before.decision()));
       } else {
-        authorizer.ask(call, subject, this);
+        authorizer.ask(call, subject, verdict, this);
       }
     }
     admitted = call;
@@ -163,11 +166,12 @@ final class CallContext implements ToolContext {
   public void check(Access access) throws ToolException, InterruptedException {
     PreparedCall<?, ?> call = admitted();
     Subject subject = subject(call, List.of(access), null);
-    if (authorizer.needsApproval(subject)) {
+    Verdict verdict = authorizer.decide(subject);
+    if (verdict.permission() == Permission.ASK) {
       Ruling answer = hooks.permissionRequest(subject);
       // The input of a running call cannot change, so an approval of other input is no answer.
       if (answer.updatedInput() != null || !authorizer.approvedBy(answer, subject)) {
-        authorizer.ask(call, subject, this);
+        authorizer.ask(call, subject, verdict, this);
       }
     }
   }

@@ -3,7 +3,9 @@ package dev.toolhost.runtime.call;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.Objects;
 
 /** Gives anything that a call can throw an error kind and a message without a stack trace. */
 public final class Failures {
@@ -21,6 +23,9 @@ public final class Failures {
     }
     if (thrown instanceof IOException io) {
       return ToolException.cannot("finish " + doer, io);
+    }
+    if (thrown instanceof UncheckedIOException io) {
+      return explain(doer, Objects.requireNonNull(io.getCause()));
     }
     if (thrown instanceof OutOfMemoryError) {
       return new ToolException(doer + " ran out of memory. Ask for less at a time.");

@@ -72,12 +72,12 @@ public final class Pipeline {
   /** A server's tool never is, and with hooks no call is: they may write, or rewrite the input. */
   public boolean isReadOnly() throws InterruptedException {
     try {
-      if (call.tool().startsWith(McpOrigin.PREFIX)
-          || !services.configuration().current().settings().sections("hooks").isEmpty()) {
+      if (call.tool().startsWith(McpOrigin.PREFIX)) {
         return false;
       }
       List<Access> accesses = prepareOnly().accesses();
-      return !accesses.isEmpty()
+      return configuration.settings().sections("hooks").isEmpty()
+          && !accesses.isEmpty()
           && accesses.stream()
               .allMatch(access -> access instanceof Access.Read || access instanceof Access.Fetch);
     } catch (ToolException e) {
@@ -156,7 +156,7 @@ public final class Pipeline {
     try {
       conclude(
           opened == null ? ToolResult.of(null) : opened.afterFailure(failure, elapsed()), failure);
-    } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
+    } catch (InterruptedException | RuntimeException | Error e) {
       conclude(ToolResult.of(null), failure);
     }
   }
