@@ -13,13 +13,19 @@ export function referenceServer(name, ...args) {
   return { command: process.execPath, args: [script, ...args] };
 }
 
-export function scratch(t, settings) {
+/** The folders, and an environment that points at them. The caller removes `base`. */
+export function folders() {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "toolhost interop ")));
-  t.after(() => fs.rmSync(base, { recursive: true, force: true }));
   const [project, home, tmp] = ["project", "home", "tmp"].map((name) => path.join(base, name));
   [project, home, tmp].forEach((folder) => fs.mkdirSync(folder));
   // No locale is set, as under cron or an MCP client.
   const env = { PATH: process.env.PATH, JAVA_HOME: process.env.JAVA_HOME, HOME: home, TMPDIR: tmp };
+  return { base, project, home, tmp, env };
+}
+
+export function scratch(t, settings) {
+  const { base, project, env } = folders();
+  t.after(() => fs.rmSync(base, { recursive: true, force: true }));
   const run = (...args) => spawnSync(launcher, args, { cwd: project, env, encoding: "utf8", timeout: 120_000 });
   const json = (...args) => JSON.parse(run("--output", "json", ...args).stdout);
   if (settings) {

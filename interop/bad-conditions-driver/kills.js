@@ -1,4 +1,4 @@
-// Each SIGKILL is set off by a change on disk, so that it lands inside a save.
+// 200 SIGKILLs in all. Each is set off by a change on disk, so that it lands inside a save.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
@@ -23,14 +23,14 @@ for (const linked of [false, true]) {
     let edits = 0;
     let kills = 0;
     let interrupted = 0;
-    while (edits < 200 || interrupted === 0) {
-      assert.ok(kills++ < 100, "the kills miss every save, or no edit gets through");
+    while (edits < 200 || kills < 70 || interrupted === 0) {
+      assert.ok(kills++ < 200, "the kills miss every save, or no edit gets through");
       const child = scratch.batch();
       for (let n = edits; n < edits + 100; n++) {
         child.call("Edit", { file_path: "file", old_string: label(n), new_string: label(n + 1) });
       }
       child.stdin.end();
-      await killAfterChanges(child, scratch.project, 1 + random(150));
+      await killAfterChanges(child, scratch.project, 1 + random(45));
       for (let answer; (answer = await child.next()); edits++) assert.ok(answer.ok, JSON.stringify(answer));
 
       const left = scratch.files(scratch.project).filter(name => name.includes(".toolhost-"));
@@ -55,7 +55,8 @@ test("settings writes under SIGKILL leave the file whole and the project trusted
   await scratch.run("trust");
   let servers = [];
   let killed = 0;
-  for (let n = 0; n < 25; n++) {
+  for (let n = 0; killed < 60; n++) {
+    assert.ok(n < 200, "the kills miss every write");
     const child = scratch.start("mcp", "add", `s${n}`, "--scope", "project", "--", "true");
     await killAfterChanges(child, scratch.path(".toolhost"), 1 + random(7));
     const code = await child.code;
@@ -66,7 +67,6 @@ test("settings writes under SIGKILL leave the file whole and the project trusted
     if (code === 0 || `s${n}` in now.mcpServers) servers.push(`s${n}`);
     assert.deepEqual(Object.keys(now.mcpServers), servers);
   }
-  assert.ok(killed > 0);
   // Trust that any one kill had lost would still be lost.
   assert.match((await scratch.run("trust", "--dry-run")).out, /^Trusted/);
   t.diagnostic(`${killed} kills, ${servers.length} servers saved`);

@@ -2,13 +2,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-
-const launcher = path.resolve(import.meta.dirname, "../../bin/toolhost");
+import { folders, launcher } from "../scratch.js";
 
 /** Gives a function from n to a seeded whole number below n. */
 export function seeded() {
@@ -34,19 +32,14 @@ export class Scratch {
   beforeRemoval = [];
 
   constructor(test) {
-    this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "toolhost-check-")));
-    for (const name of ["project", "home", "tmp"]) fs.mkdirSync((this[name] = path.join(this.root, name)));
-    this.environment = {
-      PATH: process.env.PATH,
-      JAVA_HOME: process.env.JAVA_HOME,
-      HOME: this.home,
-      TMPDIR: this.tmp,
-      TOOLHOST_JAVA_OPTS: `-Xmx256m -Djava.io.tmpdir=${this.tmp}`,
-    };
+    Object.assign(this, folders());
+    // In a file, since the variable is split at spaces.
+    this.write("../java.options", `-Xmx256m "-Djava.io.tmpdir=${this.tmp}"`);
+    this.env.TOOLHOST_JAVA_OPTS = "@../java.options";
     test.after(() => {
       this.children.forEach(child => child.kill("SIGKILL"));
       this.beforeRemoval.forEach(step => step());
-      fs.rmSync(this.root, { recursive: true, maxRetries: 3 });
+      fs.rmSync(this.base, { recursive: true, maxRetries: 3 });
     });
   }
 
@@ -69,7 +62,7 @@ export class Scratch {
 
   /** Gives the process, with promises of its exit code and its standard error. */
   start(...args) {
-    const child = spawn(launcher, ["--project", this.project, ...args], { cwd: this.project, env: this.environment });
+    const child = spawn(launcher, ["--project", this.project, ...args], { cwd: this.project, env: this.env });
     this.children.push(child);
     child.stdin.on("error", () => {}); // It may be killed before it has read everything.
     child.code = once(child, "exit").then(([code, signal]) => code ?? signal);
