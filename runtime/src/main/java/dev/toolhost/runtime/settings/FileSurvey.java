@@ -22,14 +22,17 @@ public record FileSurvey(Path projectRoot, Map<Path, JsonNode> parsed, List<Stri
     Map<Path, JsonNode> parsed = new LinkedHashMap<>();
     List<String> errors = new ArrayList<>();
     Stamps stamps = new Stamps();
-    for (Path path : new LinkedHashSet<>(layout.candidateFiles())) {
+    List<Layout> enclosing = layout.enclosing();
+    List<Path> rootFiles = new ArrayList<>(layout.rootFiles());
+    enclosing.forEach(outer -> rootFiles.addAll(outer.rootFiles()));
+    for (Path path : new LinkedHashSet<>(layout.candidateFiles(enclosing))) {
       boolean named = layout.flagFiles().contains(path);
       if (!named && !stamps.hasContent(path)) {
         continue;
       }
       try {
         SettingsFile file =
-            !named && layout.rootFiles().contains(path)
+            !named && rootFiles.contains(path)
                 ? SettingsFile.readIfOurs(path, layout.root())
                 : SettingsFile.read(Scope.FLAG, path, layout.root());
         if (file != null) {

@@ -7,6 +7,7 @@ import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.file.Placeholder;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.Objects;
 record Layout(SettingsRequest request, Path root) {
   static final String FOLDER = ".toolhost";
   static final List<String> EXTENSION_KINDS = List.of("tools", "resources", "prompts", "plugins");
+  private static final int STICKY_AND_OPEN = 0b1_000_000_010;
 
   static Layout find(SettingsRequest request) throws ToolException {
     Path named = request.project();
@@ -46,15 +48,8 @@ record Layout(SettingsRequest request, Path root) {
   }
 
   private boolean isProject() throws ToolException {
-    Path git = root.resolve(".git");
-    if ((git.toFile().exists() && !Placeholder.isAt(git))
-        || (folder().toFile().isDirectory() && !isUsers(folder()) && !Placeholder.isAt(folder()))) {
+    if (isMarked()) {
       return true;
-    }
-    for (Path file : serverFiles()) {
-      if (file.toFile().isFile()) {
-        return true;
-      }
     }
     for (Path file : rootFiles()) {
       if (file.toFile().isFile() && !isUsers(root) && SettingsFile.readIfOurs(file, root) != null) {
@@ -64,11 +59,55 @@ record Layout(SettingsRequest request, Path root) {
     return false;
   }
 
+  /** Whether the names of its entries alone make this folder a project. */
+  private boolean isMarked() {
+    Path git = root.resolve(".git");
+    return (git.toFile().exists() && !Placeholder.isAt(git))
+        || (folder().toFile().isDirectory() && !isUsers(folder()) && !Placeholder.isAt(folder()))
+        || anyIsFile(serverFiles());
+  }
+
+  private static boolean anyIsFile(List<Path> paths) {
+    for (Path path : paths) {
+      if (path.toFile().isFile()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The folders above the root that may be projects too, nearest first. Opens no file. */
+  List<Layout> enclosing() {
+    List<Layout> enclosing = new ArrayList<>();
+    for (Path folder = root.getParent(); folder != null; folder = folder.getParent()) {
+      Layout outer = new Layout(request, folder);
+      if ((outer.isMarked() || anyIsFile(outer.rootFiles())) && !outer.isShared()) {
+        enclosing.add(outer);
+      }
+    }
+    return enclosing;
+  }
+
+  /** As /tmp is, where any user could leave a file that stops every project below. */
+  private boolean isShared() {
+    try {
+      return root.getFileSystem().supportedFileAttributeViews().contains("unix")
+          && ((int) Files.getAttribute(root, "unix:mode") & STICKY_AND_OPEN) == STICKY_AND_OPEN;
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
   /** Whether this is the user's own toolhost folder, which is never a project's. */
   boolean isUsers(Path folder) {
     Path real = RealPath.of(folder);
     return real.equals(RealPath.of(request.home()))
         || real.equals(RealPath.of(request.userHome().resolve(FOLDER)));
+  }
+
+  /** False where the project's {@code .toolhost} is the user's, as in the home folder. */
+  boolean hasOwnFolder() {
+    return !folder().toFile().exists() || !isUsers(folder());
   }
 
   Path folder() {
@@ -126,17 +165,6 @@ record Layout(SettingsRequest request, Path root) {
     return closed;
   }
 
-  /** Links that stand where settings would be and lead nowhere, as when dotfiles have moved. */
-  List<Path> brokenLinks() {
-    List<Path> broken = new ArrayList<>();
-    for (Path file : candidateFiles()) {
-      if (!file.toFile().exists() && Files.isSymbolicLink(file)) {
-        broken.add(file);
-      }
-    }
-    return broken;
-  }
-
   /** The settings files that trust covers. */
   List<Path> trustedFiles() {
     List<Path> files = new ArrayList<>(localFiles());
@@ -146,10 +174,13 @@ record Layout(SettingsRequest request, Path root) {
     return files;
   }
 
-  List<Path> candidateFiles() {
+  List<Path> candidateFiles(List<Layout> enclosing) {
     List<Path> files = flagFiles();
     files.addAll(trustedFiles());
     files.addAll(userFiles());
+    for (Layout outer : enclosing) {
+      files.addAll(outer.trustedFiles());
+    }
     return List.copyOf(files);
   }
 

@@ -2,7 +2,6 @@ package dev.toolhost.runtime.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.Sha256;
@@ -34,10 +33,16 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
   private static final int MAX_EXTENSION_FILES = 10_000;
 
   static ProjectContent read(Layout layout, Stamps stamps) throws ToolException {
+    return new ProjectContent(
+        layout.root(),
+        settingsOf(layout, stamps),
+        layout.hasOwnFolder() ? extensionsIn(layout.folder(), stamps) : List.of());
+  }
+
+  static List<SettingsFile> settingsOf(Layout layout, Stamps stamps) throws ToolException {
     Path root = layout.root();
-    boolean ownFolder = !layout.folder().toFile().exists() || !layout.isUsers(layout.folder());
     List<SettingsFile> files = readAll(layout.localFiles(), Scope.LOCAL, root, stamps);
-    if (ownFolder) {
+    if (layout.hasOwnFolder()) {
       files.addAll(readAll(layout.projectFiles(), Scope.PROJECT, root, stamps));
     }
     for (Path path : layout.rootFiles()) {
@@ -50,8 +55,7 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
       }
     }
     files.addAll(readAll(layout.serverFiles(), Scope.PROJECT, root, stamps));
-    return new ProjectContent(
-        root, files, ownFolder ? extensionsIn(layout.folder(), stamps) : List.of());
+    return files;
   }
 
   static List<SettingsFile> readAll(List<Path> paths, Scope scope, Path base, Stamps stamps)
@@ -130,8 +134,7 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
   /** Whether there are hooks or a sandbox, which losing trust would switch off. */
   boolean hasGuards() {
     for (SettingsFile file : files) {
-      JsonNode sandbox = file.root().path("sandbox");
-      if (!file.root().path("hooks").isEmpty() || !sandbox.isEmpty() || sandbox.asBoolean()) {
+      if (file.hasGuards()) {
         return true;
       }
     }

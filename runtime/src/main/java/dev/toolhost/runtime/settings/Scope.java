@@ -5,5 +5,7 @@ public enum Scope {
   FLAG,
   LOCAL,
   PROJECT,
-  USER
+  USER,
+  /** A project that the root lies inside, of which only deny and ask rules are used. */
+  ENCLOSING
 }

@@ -3,6 +3,7 @@ package dev.toolhost.runtime.settings;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,8 @@ public final class Settings {
   private final Stamps stamps = new Stamps();
   private final List<SettingsFile> inForce = new ArrayList<>();
   private final List<SettingsFile> files = new ArrayList<>();
+  private final List<SettingsFile> inherited = new ArrayList<>();
+  private final List<Path> candidateFiles;
   private final List<String> warnings = new ArrayList<>();
   private final Secrets secrets = new Secrets();
   private final ProjectTrust trust;
@@ -47,8 +51,15 @@ public final class Settings {
     return settings;
   }
 
+  /** The {@link #projectRoot} that {@link #load} would find, without loading. */
+  public static Path findProjectRoot(SettingsRequest request) throws ToolException {
+    return Layout.find(request).root();
+  }
+
   private Settings(Layout layout) throws ToolException {
     this.layout = layout;
+    List<Layout> enclosing = layout.enclosing();
+    candidateFiles = layout.candidateFiles(enclosing);
     PermissionSettings permissions = new PermissionSettings(layout, warnings);
     Set<Path> named = new HashSet<>();
     for (Path path : layout.flagFiles()) {
@@ -66,12 +77,7 @@ public final class Settings {
     files.addAll(ProjectContent.readAll(layout.userFiles(), Scope.USER, home, stamps));
     ProjectContent.extensionsIn(home, stamps);
 
-    for (Path path : layout.unreadable()) {
-      warnings.add("Cannot read " + path + ": permission denied. Any settings there do not apply.");
-    }
-    for (Path link : layout.brokenLinks()) {
-      warnings.add(link + " is a link to a file that does not exist. Its settings do not apply.");
-    }
+    warnOfUnusableFiles();
     if (!trust.isTrusted()) {
       warnings.add(trust.notice());
     }
@@ -85,12 +91,44 @@ public final class Settings {
         inForce.add(file);
       }
     }
+    for (Layout outer : enclosing) {
+      inheritRules(outer, permissions);
+    }
     mode = permissions.mode();
     bypassDisabledBy = permissions.bypassDisabledBy();
     rules = permissions.rules();
     workingDirectories = permissions.directories();
     environment = applyEnv(layout.request().environment());
     servers = new Servers(layout, environment, secrets, warnings).merge(inForce);
+  }
+
+  private void warnOfUnusableFiles() {
+    for (Path path : layout.unreadable()) {
+      warnings.add("Cannot read " + path + ": permission denied. Any settings there do not apply.");
+    }
+    for (Path file : candidateFiles) {
+      if (!file.toFile().exists() && Files.isSymbolicLink(file)) {
+        warnings.add(file + " is a link to a file that does not exist. Its settings do not apply.");
+      }
+    }
+  }
+
+  /** Deny and ask rules need no trust, and a nested {@code .git} must not be a way round them. */
+  private void inheritRules(Layout outer, PermissionSettings permissions) throws ToolException {
+    for (SettingsFile file : ProjectContent.settingsOf(outer, stamps)) {
+      if (file.root().has("permissions")) {
+        permissions.add(file.asEnclosing(), false);
+        inherited.add(file);
+      }
+      if (file.hasGuards() && request().project() == null && !trust.content().hasGuards()) {
+        warnings.add(
+            layout.root()
+                + " is a project of its own, so no hooks or sandbox of "
+                + file.path()
+                + " apply. To use them, add: --project "
+                + outer.root());
+      }
+    }
   }
 
   private Map<String, String> applyEnv(Map<String, String> callers) {
@@ -177,12 +215,12 @@ public final class Settings {
 
   /** Every file that is or would be loaded as settings. */
   public List<Path> candidateFiles() {
-    return layout.candidateFiles();
+    return candidateFiles;
   }
 
-  /** The files that were read, trusted or not, highest rank first. */
+  /** The files that were read, trusted or not, by rank, and then those of enclosing projects. */
   public List<Path> loadedFiles() {
-    return files.stream().map(SettingsFile::path).toList();
+    return Stream.concat(files.stream(), inherited.stream()).map(SettingsFile::path).toList();
   }
 
   /** The project's {@code .toolhost}, if it has trusted extensions, then the user's folder. */

@@ -66,6 +66,14 @@ public final class SettingsEditor {
       throw usage(
           "The rule " + rule.text() + " is from the command line. Start toolhost without it.");
     }
+    if (rule.source().scope() == Scope.ENCLOSING) {
+      throw usage(
+          "The rule "
+              + rule.text()
+              + " is from the enclosing project "
+              + rule.source().base()
+              + ". Remove it there.");
+    }
     String list = PermissionSettings.key(rule.effect());
     return edit(
         rule.source().scope(),
@@ -172,7 +180,7 @@ public final class SettingsEditor {
               case LOCAL -> layout.localFiles();
               case PROJECT -> layout.projectFiles();
               case USER -> layout.userFiles();
-              case FLAG -> throw usage("Choose the scope user, project or local.");
+              case FLAG, ENCLOSING -> throw usage("Choose the scope user, project or local.");
             });
     if (scope == Scope.PROJECT) {
       layout.rootFiles().stream().filter(settings.loadedFiles()::contains).forEach(choices::add);

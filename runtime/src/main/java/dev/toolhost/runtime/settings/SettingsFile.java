@@ -55,6 +55,17 @@ record SettingsFile(Source source, Path path, ByteBuffer content, JsonNode root)
         || text.contains(key + " :");
   }
 
+  /** Whether there are hooks or a sandbox, which apply only with trust. */
+  boolean hasGuards() {
+    JsonNode sandbox = root.path("sandbox");
+    return !root.path("hooks").isEmpty() || !sandbox.isEmpty() || sandbox.asBoolean();
+  }
+
+  /** The same content, from a project that encloses the one in use. */
+  SettingsFile asEnclosing() {
+    return new SettingsFile(new Source(Scope.ENCLOSING, path, source.base()), path, content, root);
+  }
+
   /** The file's server entries, under either of the keys that editors use. */
   Map<String, JsonNode> servers() {
     Map<String, JsonNode> servers = new LinkedHashMap<>();

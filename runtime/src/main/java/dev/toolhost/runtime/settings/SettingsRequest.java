@@ -30,22 +30,6 @@ public record SettingsRequest(
     addDirs = List.copyOf(addDirs);
   }
 
-  /** A request with no flags. */
-  public static SettingsRequest of(
-      Path workingDirectory, Path home, Path userHome, Map<String, String> environment) {
-    return new SettingsRequest(
-        workingDirectory,
-        null,
-        home,
-        userHome,
-        environment,
-        List.of(),
-        List.of(),
-        List.of(),
-        null,
-        List.of());
-  }
-
   /** Makes a user's path absolute, and expands a leading {@code ~}. */
   public Path resolve(Path base, String path) {
     return path.equals("~") || path.startsWith("~/")

@@ -40,9 +40,13 @@ public final class Scratch {
   }
 
   public Settings load(Path... flagFiles) throws ToolException {
+    return loadFrom(project, flagFiles);
+  }
+
+  public Settings loadFrom(Path workingDirectory, Path... flagFiles) throws ToolException {
     return Settings.load(
         new SettingsRequest(
-            project,
+            workingDirectory,
             null,
             home,
             userHome,
@@ -52,10 +56,6 @@ public final class Scratch {
             List.of(),
             null,
             List.of()));
-  }
-
-  public Settings loadFrom(Path workingDirectory) throws ToolException {
-    return Settings.load(SettingsRequest.of(workingDirectory, home, userHome, environment));
   }
 
   public Settings trust() throws ToolException, InterruptedException {
