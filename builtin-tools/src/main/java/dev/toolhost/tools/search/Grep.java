@@ -7,7 +7,7 @@ import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.tools.search.regex.Regex;
-import dev.toolhost.tools.search.walk.Braces;
+import dev.toolhost.tools.search.walk.GlobSyntax;
 import dev.toolhost.tools.search.walk.Scope;
 import dev.toolhost.tools.search.walk.Walk;
 import java.nio.file.Files;
@@ -96,7 +96,7 @@ public final class Grep extends SearchTool<Grep.Input> {
     return new Scope(
         context,
         input.path(),
-        Braces.splitList(Objects.requireNonNullElse(input.glob(), "")),
+        GlobSyntax.splitList(Objects.requireNonNullElse(input.glob(), "")),
         FileTypes.globs(Objects.requireNonNullElse(input.type(), "")));
   }
 

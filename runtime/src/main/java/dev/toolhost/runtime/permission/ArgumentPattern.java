@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.permission;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.glob.Wildcard;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.permission;
 
+import dev.toolhost.api.glob.Wildcard;
 import dev.toolhost.runtime.shell.Action;
 import dev.toolhost.runtime.shell.ScriptReader;
 import dev.toolhost.runtime.shell.Word;

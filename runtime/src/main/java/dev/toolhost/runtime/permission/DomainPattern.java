@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.permission;
 
+import dev.toolhost.api.glob.Wildcard;
 import java.net.IDN;
 import java.net.URI;
 import java.util.List;

@@ -1,8 +1,10 @@
 package dev.toolhost.runtime.permission;
 
+import dev.toolhost.api.glob.PathGlob;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The path of a rule such as {@code Read(path)}, as each absolute glob that it can mean.
@@ -11,70 +13,39 @@ import java.util.List;
  * @param exempts written with a leading {@code !}
  */
 record PathPattern(List<Glob> globs, boolean relative, boolean exempts) implements Rule.Specifier {
-  static final String ANY_DEPTH = "**";
-
   /**
-   * Name patterns below a fixed path.
+   * A fixed path, and the glob for what lies below it.
    *
    * @param prefix the root as {@link #text} gives it
+   * @param below null if the root is all
    * @param needle text that every match holds, which rules out most paths quickly
    * @param withContents a match on a folder also covers what is in it
    */
   record Glob(
-      Path root, String prefix, String needle, List<String> segments, boolean withContents) {
-    Glob(Path root, List<String> segments, boolean withContents) {
-      this(root, text(root), longestLiteral(segments), segments, withContents);
-    }
-
-    private static String longestLiteral(List<String> segments) {
-      String longest = "";
-      for (String segment : segments) {
-        boolean starsOnly =
-            !segment.contains("[") && !segment.contains("\\") && !segment.contains("?");
-        for (String run : starsOnly ? segment.split("\\*", -1) : new String[0]) {
-          longest = run.length() > longest.length() ? run : longest;
-        }
-      }
-      return longest;
+      Path root, String prefix, @Nullable PathGlob below, String needle, boolean withContents) {
+    Glob(Path root, @Nullable PathGlob below, boolean withContents) {
+      this(root, text(root), below, below == null ? "" : below.needle(), withContents);
     }
 
     /** With {@code strictly}, {@code folder/**} does not match the folder itself. */
     boolean matches(String path, boolean strictly) {
       return path.indexOf(needle, prefix.length()) >= 0
           && path.startsWith(prefix)
-          && match(path, strictly);
+          && (below == null || matchesBelow(below, path, strictly));
     }
 
-    /** The usual wildcard walk, a name at a time. Positions in the path follow a slash. */
-    private boolean match(String path, boolean strictly) {
-      int segment = 0;
+    private boolean matchesBelow(PathGlob start, String path, boolean strictly) {
+      PathGlob glob = start;
       int at = prefix.length();
-      int resumeSegment = -1;
-      int resumeAt = 0;
-      while (at < path.length()) {
-        boolean more = segment < segments.size();
-        if (!more && withContents) {
+      while (glob != null && at < path.length()) {
+        String name = path.substring(at, path.indexOf('/', at));
+        at += name.length() + 1;
+        if ((withContents || at == path.length()) && glob.matches(name)) {
           return true;
         }
-        int end = path.indexOf('/', at);
-        if (more && segments.get(segment).equals(ANY_DEPTH)) {
-          resumeSegment = ++segment;
-          resumeAt = at;
-        } else if (more && Wildcard.matchesName(segments.get(segment), path.substring(at, end))) {
-          segment++;
-          at = end + 1;
-        } else if (resumeSegment < 0) {
-          return false;
-        } else {
-          segment = resumeSegment;
-          resumeAt = path.indexOf('/', resumeAt) + 1;
-          at = resumeAt;
-        }
+        glob = glob.enter(name);
       }
-      while (!strictly && segment < segments.size() && segments.get(segment).equals(ANY_DEPTH)) {
-        segment++;
-      }
-      return segment == segments.size();
+      return !strictly && glob != null && glob.isAtLastStars();
     }
   }
 

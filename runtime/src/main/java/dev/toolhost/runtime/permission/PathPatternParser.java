@@ -1,16 +1,18 @@
 package dev.toolhost.runtime.permission;
 
 import dev.toolhost.api.RealPath;
+import dev.toolhost.api.glob.Braces;
+import dev.toolhost.api.glob.PathGlob;
+import dev.toolhost.api.glob.Wildcard;
 import dev.toolhost.runtime.settings.Source;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -34,9 +36,14 @@ record PathPatternParser(
     if (text.isEmpty()) {
       throw new RuleSyntaxException("the path is empty");
     }
-    List<PathPattern.Glob> globs = new ArrayList<>();
+    List<String> alternatives = Braces.expand(text, MAX_ALTERNATIVES);
+    if (alternatives == null) {
+      throw new RuleSyntaxException("its braces give more than " + MAX_ALTERNATIVES + " paths");
+    }
+    // Keyed by root and text, since several readings often come to the same.
+    Map<String, PathPattern.Glob> globs = new LinkedHashMap<>();
     try {
-      for (String alternative : expandBraces(text)) {
+      for (String alternative : alternatives) {
         for (String spelling : spellings(alternative)) {
           addReadings(spelling, exempts, globs);
         }
@@ -45,9 +52,7 @@ record PathPatternParser(
       throw new RuleSyntaxException("that is not a path: " + e.getReason());
     }
     return new PathPattern(
-        List.copyOf(new LinkedHashSet<>(globs)),
-        !text.startsWith("/") && !text.startsWith("~"),
-        exempts);
+        List.copyOf(globs.values()), !text.startsWith("/") && !text.startsWith("~"), exempts);
   }
 
   /** An accented letter has two encodings, which look alike and on macOS name one file. */
@@ -64,7 +69,8 @@ record PathPatternParser(
             Normalizer.normalize(text, Normalizer.Form.NFD));
   }
 
-  private void addReadings(String text, boolean exempts, List<PathPattern.Glob> globs) {
+  private void addReadings(String text, boolean exempts, Map<String, PathPattern.Glob> globs)
+      throws RuleSyntaxException {
     boolean generous = restricts && !exempts;
     if (text.startsWith("//")) {
       add(workspace.fileSystemRoot(), text, generous, globs);
@@ -74,8 +80,8 @@ record PathPatternParser(
       addFromSource(text, generous, globs);
     } else {
       addMistakenHome(text, generous, globs);
-      int slash = text.indexOf('/');
-      boolean bareName = slash < 0 || slash == text.length() - 1;
+      List<String> parts = PathGlob.split(text);
+      boolean bareName = parts.size() == (text.endsWith("/") ? 2 : 1);
       boolean anchored = (text + "/").startsWith("./") || (text + "/").startsWith("../");
       String glob = !anchored && (bareName || generous) ? "**/" + text : text;
       for (Path base : workspace.relativeBases(source, restricts, anchored)) {
@@ -84,7 +90,8 @@ record PathPatternParser(
     }
   }
 
-  private void addFromSource(String text, boolean generous, List<PathPattern.Glob> globs) {
+  private void addFromSource(String text, boolean generous, Map<String, PathPattern.Glob> globs)
+      throws RuleSyntaxException {
     add(source.base(), text, generous, globs);
     String first = text.split("/", 3)[1];
     if (first.isEmpty() || Wildcard.isGlob(first)) {
@@ -105,7 +112,8 @@ record PathPatternParser(
     }
   }
 
-  private void addMistakenHome(String text, boolean generous, List<PathPattern.Glob> globs) {
+  private void addMistakenHome(String text, boolean generous, Map<String, PathPattern.Glob> globs)
+      throws RuleSyntaxException {
     for (String variable : List.of("$HOME/", "${HOME}/")) {
       if (text.startsWith(variable)) {
         String rest = text.substring(variable.length());
@@ -124,71 +132,46 @@ record PathPatternParser(
     }
   }
 
-  private static void add(Path base, String text, boolean generous, List<PathPattern.Glob> globs) {
+  private static void add(
+      Path base, String text, boolean generous, Map<String, PathPattern.Glob> globs)
+      throws RuleSyntaxException {
     List<String> segments = new ArrayList<>();
     Path fixed = Path.of("");
-    for (String segment : text.split("/", -1)) {
+    for (String segment : PathGlob.split(text)) {
       if (segment.isEmpty() || segment.equals(".")) {
         continue;
       }
       if (segments.isEmpty() && !Wildcard.isGlob(segment)) {
         fixed = fixed.resolve(Wildcard.unescape(segment));
+      } else if (segment.equals("..") && endsInName(segments)) {
+        segments.remove(segments.size() - 1);
       } else {
         segments.add(segment);
       }
     }
-    boolean withContents =
-        generous
-            || text.endsWith("/")
-            || segments.isEmpty()
-            || !Wildcard.isGlob(segments.get(segments.size() - 1));
+    PathGlob below = segments.isEmpty() ? null : compile(segments, generous);
+    boolean withContents = generous || text.endsWith("/") || below == null || endsInName(segments);
     Path root = base.resolve(fixed);
-    globs.add(new PathPattern.Glob(root.normalize(), segments, withContents));
     // A link inside a project must not stretch an allow rule, but a deny rule follows it.
     Path real = generous ? RealPath.of(root) : RealPath.of(base).resolve(fixed).normalize();
-    globs.add(new PathPattern.Glob(real, segments, withContents));
+    for (Path spelling : List.of(root.normalize(), real)) {
+      globs.put(spelling + "\0" + text, new PathPattern.Glob(spelling, below, withContents));
+    }
   }
 
-  /** {@code *.{pem,key}} is two patterns. */
-  private static List<String> expandBraces(String text) throws RuleSyntaxException {
-    List<String> expanded = new ArrayList<>(List.of(text));
-    int next = 0;
-    while (next < expanded.size()) {
-      List<String> choices = expandInnermost(expanded.get(next));
-      if (choices.isEmpty()) {
-        next++;
-      } else {
-        expanded.remove(next);
-        expanded.addAll(next, choices);
-      }
-      if (expanded.size() > MAX_ALTERNATIVES) {
-        throw new RuleSyntaxException("its braces give more than " + MAX_ALTERNATIVES + " paths");
-      }
-    }
-    return expanded;
+  private static boolean endsInName(List<String> segments) {
+    String last = segments.get(segments.size() - 1);
+    return !Wildcard.isGlob(last) && !last.equals("..");
   }
 
-  /** Empty if no braces hold a comma, which leaves them ordinary characters. */
-  private static List<String> expandInnermost(String text) {
-    // For each open brace, its position and those of its own commas.
-    Deque<List<Integer>> groups = new ArrayDeque<>();
-    List<String> choices = new ArrayList<>();
-    for (int i = 0; i < text.length() && choices.isEmpty(); i += text.charAt(i) == '\\' ? 2 : 1) {
-      char c = text.charAt(i);
-      if (c == '{') {
-        groups.push(new ArrayList<>(List.of(i)));
-      } else if (c == ',' && !groups.isEmpty()) {
-        groups.element().add(i);
-      } else if (c == '}' && !groups.isEmpty()) {
-        List<Integer> marks = groups.pop();
-        marks.add(i);
-        int count = marks.size() > 2 ? Math.min(marks.size() - 1, MAX_ALTERNATIVES + 1) : 0;
-        for (int n = 0; n < count; n++) {
-          String choice = text.substring(marks.get(n) + 1, marks.get(n + 1));
-          choices.add(text.substring(0, marks.get(0)) + choice + text.substring(i + 1));
-        }
-      }
+  /** A generous {@code app/[id]} also means the folder that is spelled so. */
+  private static PathGlob compile(List<String> segments, boolean generous)
+      throws RuleSyntaxException {
+    PathGlob glob = PathGlob.of(segments, generous);
+    if (glob == null) {
+      throw new RuleSyntaxException(
+          "it has more than " + PathGlob.MAX_SEGMENTS + " parts. Use ** for some");
     }
-    return choices;
+    return glob;
   }
 }

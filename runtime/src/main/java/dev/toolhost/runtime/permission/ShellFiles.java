@@ -2,6 +2,7 @@ package dev.toolhost.runtime.permission;
 
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.RealPath;
+import dev.toolhost.api.glob.Wildcard;
 import dev.toolhost.runtime.permission.Finding.Step;
 import dev.toolhost.runtime.shell.Action.FileUse;
 import dev.toolhost.runtime.shell.Action.Reach;

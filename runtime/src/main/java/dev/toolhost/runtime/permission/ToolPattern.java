@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.permission;
 
 import dev.toolhost.api.McpOrigin;
+import dev.toolhost.api.glob.Wildcard;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

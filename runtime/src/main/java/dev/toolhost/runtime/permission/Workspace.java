@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.permission;
 
 import dev.toolhost.api.RealPath;
+import dev.toolhost.api.glob.Wildcard;
 import dev.toolhost.runtime.settings.Scope;
 import dev.toolhost.runtime.settings.Source;
 import java.nio.file.Path;

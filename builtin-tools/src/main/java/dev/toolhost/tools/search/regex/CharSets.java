@@ -8,7 +8,7 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Named sets of characters, and case folding. The tables are the JDK's. */
-public final class CharSets {
+final class CharSets {
   private static final int WORD_CATEGORIES =
       1 << Character.NON_SPACING_MARK
           | 1 << Character.ENCLOSING_MARK
@@ -18,40 +18,8 @@ public final class CharSets {
 
   private CharSets() {}
 
-  /** The ASCII set written {@code [:name:]}, or null if there is none. */
-  public static @Nullable IntPredicate posix(String name) {
-    return switch (name) {
-      case "alnum" -> ranges("09AZaz");
-      case "alpha" -> ranges("AZaz");
-      case "ascii" -> ranges("\0\177");
-      case "blank" -> ranges("  \t\t");
-      case "cntrl" -> ranges("\0\37\177\177");
-      case "digit" -> ranges("09");
-      case "graph" -> ranges("!~");
-      case "lower" -> ranges("az");
-      case "print" -> ranges(" ~");
-      case "punct" -> ranges("!/:@[`{~");
-      case "space" -> ranges("\t\r  ");
-      case "upper" -> ranges("AZ");
-      case "word" -> ranges("09AZ__az");
-      case "xdigit" -> ranges("09AFaf");
-      default -> null;
-    };
-  }
-
-  private static IntPredicate ranges(String ends) {
-    return c -> {
-      for (int i = 0; i < ends.length(); i += 2) {
-        if (c >= ends.charAt(i) && c <= ends.charAt(i + 1)) {
-          return true;
-        }
-      }
-      return false;
-    };
-  }
-
   /** The union, without the deep call chain that {@link IntPredicate#or} would build. */
-  public static IntPredicate anyOf(List<IntPredicate> sets) {
+  static IntPredicate anyOf(List<IntPredicate> sets) {
     return c -> {
       for (IntPredicate set : sets) {
         if (set.test(c)) {

@@ -1,6 +1,7 @@
 package dev.toolhost.tools.search.regex;
 
 import dev.toolhost.api.ToolException;
+import dev.toolhost.api.glob.PosixClass;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -155,10 +156,10 @@ final class SetParser {
 
   private IntPredicate posix() throws ToolException {
     boolean negated = source.take("^");
-    String name = source.until(':', "unclosed [:name:]");
-    IntPredicate set = CharSets.posix(name);
-    if (set == null || !source.take("]")) {
-      throw source.error("unknown class [:" + name + ":]");
+    String name = source.until(']', "unclosed [:name:]") + "]";
+    PosixClass set = PosixClass.at(name, 0);
+    if (set == null) {
+      throw source.error("unknown class [:" + name);
     }
     return finish(set, negated);
   }

@@ -1,5 +1,7 @@
 package dev.toolhost.tools.search.walk;
 
+import dev.toolhost.api.glob.PathGlob;
+import dev.toolhost.api.glob.Wildcard;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +14,7 @@ final class IgnoreRules {
   private static final int BUCKETS = 64;
 
   /** Of the rules that match, the one of highest rank decides. */
-  private record Rule(PathPattern pattern, int rank, boolean ignores, boolean foldersOnly) {}
+  private record Rule(PathGlob pattern, int rank, boolean ignores, boolean foldersOnly) {}
 
   /** One file's rules that hold at any depth, grouped by the last character that they need. */
   private record Floating(List<List<Rule>> byEnding, List<Rule> rest, @Nullable Floating outer) {}
@@ -68,11 +70,11 @@ final class IgnoreRules {
     boolean ignores = !text.startsWith("!");
     boolean foldersOnly = text.endsWith("/");
     text = text.substring(ignores ? 0 : 1, text.length() - (foldersOnly ? 1 : 0));
-    if (text.isEmpty() || line.startsWith("#")) {
+    if (text.isEmpty() || line.startsWith("#") || !Wildcard.isWellFormed(text)) {
       return null;
     }
     String path = text.contains("/") ? text.substring(text.startsWith("/") ? 1 : 0) : "**/" + text;
-    PathPattern pattern = PathPattern.of(PathPattern.split(path), false);
+    PathGlob pattern = PathGlob.of(PathGlob.split(path), false);
     return pattern == null ? null : new Rule(pattern, rank, ignores, foldersOnly);
   }
 
@@ -95,7 +97,7 @@ final class IgnoreRules {
     }
     List<Rule> inside = new ArrayList<>();
     for (Rule rule : anchored) {
-      PathPattern advanced = rule.pattern().enter(folder);
+      PathGlob advanced = rule.pattern().enter(folder);
       if (advanced != null) {
         inside.add(new Rule(advanced, rule.rank(), rule.ignores(), rule.foldersOnly()));
       }

@@ -3,6 +3,8 @@ package dev.toolhost.tools.search.walk;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.api.glob.PathGlob;
+import dev.toolhost.api.glob.Wildcard;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Scope {
   private final ToolContext context;
   private final Path base;
-  private final Map<Path, List<PathPattern>> starts = new TreeMap<>();
-  private final List<PathPattern> unwanted = new ArrayList<>();
-  private final List<PathPattern> types = new ArrayList<>();
+  private final Map<Path, List<PathGlob>> starts = new TreeMap<>();
+  private final List<PathGlob> unwanted = new ArrayList<>();
+  private final List<PathGlob> types = new ArrayList<>();
 
   /**
    * @param globs a file must match one, if there are any, and none of those that start with !
@@ -36,13 +38,12 @@ public final class Scope {
             ? context.session().workingDirectory()
             : context.resolve(path);
     // A file that is named is searched, whatever the globs say.
-    for (String glob : globs.isEmpty() || Files.isRegularFile(base) ? List.<String>of() : globs) {
-      boolean negated = glob.startsWith("!");
-      for (String plain : Braces.expand(glob.substring(negated ? 1 : 0))) {
-        if (negated) {
-          unwanted.add(pattern(segments(plain), plain));
+    if (!globs.isEmpty() && !Files.isRegularFile(base)) {
+      for (String glob : GlobSyntax.expand(globs)) {
+        if (glob.startsWith("!")) {
+          unwanted.add(GlobSyntax.compile(glob.substring(1)));
         } else {
-          want(plain);
+          want(glob);
         }
       }
     }
@@ -50,23 +51,18 @@ public final class Scope {
       want("*");
     }
     for (String glob : typeGlobs) {
-      types.add(pattern(segments(glob), glob));
+      types.add(GlobSyntax.compile(glob));
     }
   }
 
   private void want(String glob) throws ToolException {
-    List<String> segments = segments(glob);
+    List<String> segments = GlobSyntax.segments(glob);
     StringBuilder prefix = new StringBuilder(glob.startsWith("/") ? "/" : "");
     int used = 0;
-    for (; used < segments.size(); used++) {
-      Wildcard segment = new Wildcard(segments.get(used));
-      String literal = segment.isWellFormed() ? segment.literal() : null;
-      if (literal == null) {
-        break;
-      }
-      prefix.append(literal).append('/');
+    for (; used < segments.size() && !Wildcard.isGlob(segments.get(used)); used++) {
+      prefix.append(Wildcard.unescape(segments.get(used))).append('/');
     }
-    PathPattern rest = pattern(segments.subList(used, segments.size()), glob);
+    PathGlob rest = GlobSyntax.compile(segments.subList(used, segments.size()), glob);
     Path fromWorkingDirectory = prefix.isEmpty() ? base : context.resolve(prefix.toString());
     Path start =
         prefix.isEmpty() || glob.startsWith("~/")
@@ -79,43 +75,6 @@ public final class Scope {
         && base.startsWith(context.session().workingDirectory())) {
       starts.computeIfAbsent(fromWorkingDirectory, unseen -> new ArrayList<>()).add(rest);
     }
-  }
-
-  private static List<String> segments(String glob) {
-    List<String> segments = new ArrayList<>();
-    if (!glob.contains("/") && !glob.equals(".") && !glob.equals("..")) {
-      segments.add("**");
-    }
-    for (String segment : PathPattern.split(glob)) {
-      if (!segment.isEmpty() && !segment.equals(".")) {
-        segments.add(segment);
-      }
-    }
-    if (glob.endsWith("/")) {
-      segments.add("**");
-    }
-    return segments;
-  }
-
-  private static PathPattern pattern(List<String> segments, String glob) throws ToolException {
-    if (segments.contains("..")) {
-      throw ToolException.invalidInput(
-          "The glob " + glob + " has .. after a wildcard or a !. Give that folder as path.");
-    }
-    if (glob.contains("|") && glob.matches("(?s).*[@+*?!]\\([^()]*[^\\\\]\\|.*")) {
-      throw ToolException.invalidInput(
-          "The glob " + glob + " has a group such as @(a|b), which is not supported. Write {a,b}.");
-    }
-    PathPattern pattern = PathPattern.of(segments.isEmpty() ? List.of("**") : segments, true);
-    if (pattern == null) {
-      throw ToolException.invalidInput(
-          "The glob "
-              + glob
-              + " has an unclosed [, a lone backslash or more than "
-              + PathPattern.MAX_SEGMENTS
-              + " parts. Write \\[ for the character itself.");
-    }
-    return pattern;
   }
 
   /** The folder or file that the {@code path} parameter names. */
@@ -144,11 +103,11 @@ public final class Scope {
     return selections;
   }
 
-  private @Nullable Selection selectionAt(Path start, List<PathPattern> wanted) {
-    List<PathPattern> excluded = unwanted;
+  private @Nullable Selection selectionAt(Path start, List<PathGlob> wanted) {
+    List<PathGlob> excluded = unwanted;
     for (int i = start.startsWith(base) ? base.getNameCount() : 0; i < start.getNameCount(); i++) {
       String name = start.getName(i).toString();
-      for (PathPattern pattern : excluded) {
+      for (PathGlob pattern : excluded) {
         if (pattern.matches(name)) {
           return null;
         }

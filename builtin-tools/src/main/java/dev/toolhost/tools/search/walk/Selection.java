@@ -1,11 +1,12 @@
 package dev.toolhost.tools.search.walk;
 
+import dev.toolhost.api.glob.PathGlob;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of one folder that the user's globs ask for. */
-record Selection(List<PathPattern> wanted, List<PathPattern> unwanted, List<PathPattern> types) {
+record Selection(List<PathGlob> wanted, List<PathGlob> unwanted, List<PathGlob> types) {
   boolean takesFile(String name) {
     return anyMatches(wanted, name)
         && !anyMatches(unwanted, name)
@@ -14,13 +15,13 @@ record Selection(List<PathPattern> wanted, List<PathPattern> unwanted, List<Path
 
   /** Null if nothing below that folder is wanted. */
   @Nullable Selection enter(String folder) {
-    List<PathPattern> inside = enterAll(wanted, folder);
+    List<PathGlob> inside = enterAll(wanted, folder);
     return inside.isEmpty() || anyMatches(unwanted, folder)
         ? null
         : new Selection(inside, enterAll(unwanted, folder), types);
   }
 
-  private static boolean anyMatches(List<PathPattern> patterns, String name) {
+  private static boolean anyMatches(List<PathGlob> patterns, String name) {
     for (int i = 0; i < patterns.size(); i++) {
       if (patterns.get(i).matches(name)) {
         return true;
@@ -29,10 +30,10 @@ record Selection(List<PathPattern> wanted, List<PathPattern> unwanted, List<Path
     return false;
   }
 
-  static List<PathPattern> enterAll(List<PathPattern> patterns, String folder) {
-    List<PathPattern> inside = new ArrayList<>(patterns.size());
-    for (PathPattern pattern : patterns) {
-      PathPattern advanced = pattern.floats() ? pattern : pattern.enter(folder);
+  static List<PathGlob> enterAll(List<PathGlob> patterns, String folder) {
+    List<PathGlob> inside = new ArrayList<>(patterns.size());
+    for (PathGlob pattern : patterns) {
+      PathGlob advanced = pattern.enter(folder);
       if (advanced != null) {
         inside.add(advanced);
       }
