@@ -88,6 +88,11 @@ public final class Json {
     }
   }
 
+  /** Parses exactly one value, from a parser that is set up for another dialect. */
+  public static JsonNode parse(JsonParser parser) throws IOException {
+    return JsonTrees.readWhole(parser);
+  }
+
   public static JsonNode toTree(Object value) {
     return value instanceof JsonNode tree ? tree : mapper().valueToTree(value);
   }
