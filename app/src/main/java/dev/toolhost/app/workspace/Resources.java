@@ -69,25 +69,43 @@ public final class Resources {
   }
 
   /**
-   * Calls the listener whenever the resource changes. Needs the right to read it unasked.
+   * Calls the listener whenever the resource changes. Needs the right to read it unasked, now and
+   * at each change.
    *
    * @return what ends the subscription; empty if nothing reports changes to the resource
    */
   public Optional<Runnable> watch(String uri, Session session, Runnable listener)
       throws ToolException, InterruptedException {
-    Verdict verdict = session.explain(ToolCall.of(READER, Json.object().put("uri", uri)));
-    if (verdict.permission() != Permission.ALLOW) {
-      throw new ToolException(
-          ErrorKind.DENIED, "Watching " + uri + " is not allowed. " + verdict.reason());
-    }
+    requireRightToRead(uri, session);
     for (ResourceSource source : sources.get()) {
-      Optional<Runnable> unsubscribe = source.subscribe(uri, listener);
+      Optional<Runnable> unsubscribe =
+          source.subscribe(uri, () -> tellIfAllowed(uri, session, listener));
       // The verdict was on the first source that has the URI, so no later one may stand in.
       if (unsubscribe.isPresent() || source.findResource(null, uri).isPresent()) {
         return unsubscribe;
       }
     }
     return Optional.empty();
+  }
+
+  private static void tellIfAllowed(String uri, Session session, Runnable listener) {
+    try {
+      requireRightToRead(uri, session);
+      listener.run();
+    } catch (ToolException noLongerAllowed) {
+      // That it changed is something that the rules now keep from this caller.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void requireRightToRead(String uri, Session session)
+      throws ToolException, InterruptedException {
+    Verdict verdict = session.explain(ToolCall.of(READER, Json.object().put("uri", uri)));
+    if (verdict.permission() != Permission.ALLOW) {
+      throw new ToolException(
+          ErrorKind.DENIED, "Watching " + uri + " is not allowed. " + verdict.reason());
+    }
   }
 
   /** Whether a rule denies this whole server, by the settings as they were last loaded. */
