@@ -46,7 +46,6 @@ test("whole commands", async t => {
     ["extension files", s => many(s, 10_001, n => `.toolhost/prompts/${n}`), ["tools"], /10.?000/],
     ["sandbox mounts", s => (many(s, 1500, n => `${n}.pem`), s.settings({ sandbox: true })), call("Bash", "command=true", "--deny", "Read(*.pem)"), /1.?400/],
     ["a hook's output", s => s.settings({ hooks: { PreToolUse: [{ hooks: [{ command: "yes" }] }] } }), call("Glob", "pattern=*"), /16 MiB/],
-    ["a spill file", () => {}, call("Bash", "command=yes | head -c 1100M"), /cut after 1073741824 of/],
     ["a script to judge", s => s.write("long", "true; ".repeat(100_000)), ["run", "--allow", "Bash", "--tool", "Bash", "command@=long"], /10.?000 characters/],
     ["an argument from a file", s => s.write("big", "x".repeat(65 * MiB)), call("Write", "file_path=a", "content@=big"), /64 MiB/],
     ["a resource", s => (s.write("big", "x".repeat(17 * MiB)), s.write(resource, "uri: a://b\nfile: big")), ["resources", "read", "a://b"], /16 MiB/],
@@ -115,6 +114,11 @@ test("calls in one session, which lives on", async t => {
   assert.ok((await child.ask("mcp__mock__act", { act: "answer", n: 1 })).ok);
   child.stdin.end();
   await child.code;
+});
+
+test("a spill file", async t => {
+  const { all } = await new Scratch(t).run("run", "--yes", "--tool", "Bash", "command=yes | head -c 1100M");
+  assertNames(all, /cut after 1073741824 of/);
 });
 
 test("rows that are not spilled", soon, async t => {

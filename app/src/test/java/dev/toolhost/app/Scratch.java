@@ -67,11 +67,14 @@ public final class Scratch {
 
   /** Runs in this JVM, with the text as standard input. */
   public Ran pipe(String input, String... arguments) {
+    return pipe(input.getBytes(UTF_8), arguments);
+  }
+
+  public Ran pipe(byte[] input, String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int exitCode =
-        Commands.cli()
-            .run(invocation(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, arguments));
+        Commands.cli().run(invocation(new ByteArrayInputStream(input), out, err, arguments));
     return new Ran(exitCode, out.toString(UTF_8), err.toString(UTF_8));
   }
 
