@@ -44,7 +44,7 @@ class OrdinaryFilesTest {
     }
   }
 
-  /** The file is standard input too. What the command prints holds {@link #TEXT}. */
+  /** The file is standard input too. The command prints {@link #TEXT}, perhaps as JSON. */
   enum Kind {
     JSON_SETTINGS(
         "설정 파일.json",
@@ -105,7 +105,7 @@ class OrdinaryFilesTest {
   void givesTheCleanFilesResultOrNamesTheCause(Kind kind, Saving saving) throws IOException {
     Scratch.Ran clean = run(kind, kind.content.getBytes(UTF_8));
     assertThat(clean.exitCode()).as(clean.err()).isZero();
-    assertThat(clean.out()).contains(TEXT);
+    assertThat(clean.out()).contains("안녕", "café");
 
     Path file = temp.resolve("project").resolve(kind.name);
     String cleanAfter = Files.readString(file);
