@@ -81,8 +81,8 @@ final class Daemon {
     while (ending == null) {
       Optional<Wire> wire = listener.accept(TICK);
       if (wire.isPresent()) {
-        Thread thread = new Thread(() -> converse(wire.get()), "toolhost-daemon-call");
-        thread.setDaemon(true);
+        Thread thread =
+            new DaemonThreads("toolhost-daemon-call").newThread(() -> converse(wire.get()));
         conversations.add(thread);
         thread.start();
       } else if (callsRunning.get() == 0) {

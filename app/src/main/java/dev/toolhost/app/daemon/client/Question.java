@@ -1,5 +1,6 @@
 package dev.toolhost.app.daemon.client;
 
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.app.console.Keyboard;
 import dev.toolhost.app.daemon.client.Message.Kind;
 import java.io.IOException;
@@ -12,7 +13,7 @@ final class Question implements Runnable {
   private final Message request;
   private final Keyboard keyboard;
   private final Wire wire;
-  private final Thread thread = new Thread(this, "toolhost-question");
+  private final Thread thread = new DaemonThreads("toolhost-question").newThread(this);
 
   private Question(Message request, Keyboard keyboard, Wire wire) {
     this.request = request;
@@ -22,7 +23,6 @@ final class Question implements Runnable {
 
   static Question ask(Message request, Keyboard keyboard, Wire wire) {
     Question question = new Question(request, keyboard, wire);
-    question.thread.setDaemon(true);
     question.thread.start();
     return question;
   }

@@ -1,5 +1,6 @@
 package dev.toolhost.app.daemon.client;
 
+import dev.toolhost.api.DaemonThreads;
 import java.security.Security;
 
 /** Shortens the JDK's own preparation for a first Unix socket, which is most of a client's work. */
@@ -10,9 +11,7 @@ final class SocketWarmup implements Runnable {
   private SocketWarmup() {}
 
   static void start() {
-    Thread thread = new Thread(new SocketWarmup(), "toolhost-socket-warmup");
-    thread.setDaemon(true);
-    thread.start();
+    DaemonThreads.start("toolhost-socket-warmup", new SocketWarmup());
     // Unless the default is named, the JDK opens and indexes our whole jar to look for another.
     if (System.getProperty(PROVIDER_PROPERTY) == null
         && Class.forName(Object.class.getModule(), LINUX_PROVIDER) != null) {
