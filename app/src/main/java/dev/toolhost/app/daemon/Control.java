@@ -93,7 +93,7 @@ record Control(Address address) {
       Process daemon = spawn(settings);
       long deadline = System.nanoTime() + START_LIMIT.toNanos();
       boolean alive = true;
-      while (alive && System.nanoTime() < deadline) {
+      while (alive && deadline - System.nanoTime() > 0) {
         alive = !daemon.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
         // It may be another's, started at the same moment.
         found = status();

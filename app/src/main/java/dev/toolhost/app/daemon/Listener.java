@@ -15,8 +15,11 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The socket at an address, and the lock that makes this process the only one to listen there. */
 final class Listener implements AutoCloseable {
@@ -28,6 +31,7 @@ final class Listener implements AutoCloseable {
   private final FileChannel lock;
   private final ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
   private final Selector selector = Selector.open();
+  private final @Nullable Object socketKey;
 
   private Listener(Address address, FileChannel lock) throws IOException {
     this.address = address;
@@ -40,6 +44,11 @@ final class Listener implements AutoCloseable {
     }
     channel.bind(UnixDomainSocketAddress.of(socket), BACKLOG).configureBlocking(false);
     channel.register(selector, SelectionKey.OP_ACCEPT);
+    socketKey = keyAtAddress();
+  }
+
+  private @Nullable Object keyAtAddress() throws IOException {
+    return Files.readAttributes(address.socket(), BasicFileAttributes.class).fileKey();
   }
 
   /** Takes the place of a dead daemon. Empty while a living one has the address. */
@@ -68,17 +77,24 @@ final class Listener implements AutoCloseable {
     selector.wakeup();
   }
 
-  /** False once someone has deleted the socket, or toolhost's whole folder. */
+  /** False once someone has deleted the socket, even if another daemon has made a new one. */
   boolean isReachable() {
-    return Files.exists(address.socket());
+    try {
+      return Objects.equals(socketKey, keyAtAddress());
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   /** Turns callers away, and keeps the lock. */
   void stopListening() throws IOException {
     if (channel.isOpen()) {
+      boolean isOurs = isReachable();
       channel.close();
       selector.close();
-      removeSocket();
+      if (isOurs) {
+        removeSocket();
+      }
     }
   }
 
