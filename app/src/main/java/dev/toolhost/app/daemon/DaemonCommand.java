@@ -1,6 +1,7 @@
 package dev.toolhost.app.daemon;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -95,7 +96,7 @@ public final class DaemonCommand implements Subcommand {
     Settings settings = preview.settings();
     Control control = new Control(Address.of(context.invocation(), settings.projectRoot()));
     if (options.has("--foreground")) {
-      new Thread(context.host().configuration().last().spills()::sweep, "toolhost-sweep").start();
+      DaemonThreads.start("toolhost-sweep", context.host().configuration().last().spills()::sweep);
       serve(control, settings);
     } else {
       print(control.start(settings), context);
@@ -136,10 +137,10 @@ public final class DaemonCommand implements Subcommand {
 
   private static Control control(CommandContext context) throws ToolException {
     try {
-      Path root = Settings.load(context.hostBuilder().request()).projectRoot();
+      Path root = Settings.findProjectRoot(context.hostBuilder().request());
       return new Control(Address.of(context.invocation(), root));
     } catch (ToolException e) {
-      // Settings that do not load are no reason to leave a daemon running.
+      // A broken settings.json hides the root, which is no reason to leave a daemon running.
       Address nearest = Address.nearest(context.invocation());
       if (nearest == null || e.kind() != ErrorKind.SETTINGS) {
         throw e;

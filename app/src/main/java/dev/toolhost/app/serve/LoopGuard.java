@@ -10,6 +10,7 @@ import dev.toolhost.mcp.protocol.Meta;
 import dev.toolhost.runtime.settings.ServerEntry;
 import dev.toolhost.runtime.settings.Settings;
 import dev.toolhost.runtime.settings.SettingsRequest;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -29,9 +30,9 @@ final class LoopGuard {
   private final boolean isNested;
 
   LoopGuard(SettingsRequest request) throws ToolException {
-    Settings settings = Settings.load(request);
-    String files = Fingerprint.of(settings.candidateFiles().toString());
-    String place = Fingerprint.of(settings.projectRoot() + "\0" + request.userHome());
+    Path root = Settings.findProjectRoot(request);
+    String files = Fingerprint.of(root + "\0" + request.home() + "\0" + request.files());
+    String place = Fingerprint.of(root + "\0" + request.userHome());
     // A server inherits neither of these, so an entry that gives none means "toolhost, here".
     boolean isPlain =
         request.files().isEmpty() && !request.environment().containsKey("TOOLHOST_HOME");

@@ -238,6 +238,20 @@ class DaemonTest {
   }
 
   @Test
+  void canBeStoppedWhileABrokenFileHidesTheRoot() throws Exception {
+    Files.delete(scratch.project().resolve(".git"));
+    scratch.write("settings.json", "{\"permissions\": ");
+    assertThat(daemon.control("stop")).contains("has stopped");
+  }
+
+  @Test
+  void warnsOfSettingsThatItCannotUse() throws Exception {
+    scratch.userSettings("{\"daemon\": {\"idleSeconds\": 0}}");
+    assertThat(bash("true").err()).contains("idleSeconds", "ignored");
+    assertThat(daemon.control("status")).contains("1800 s");
+  }
+
+  @Test
   void endsWhenIdle() throws Exception {
     scratch.userSettings("{\"daemon\": {\"idleSeconds\": 1}}");
     bash("true");
