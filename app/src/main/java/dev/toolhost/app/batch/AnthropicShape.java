@@ -64,7 +64,8 @@ record AnthropicShape(ResultText texts) implements Shape {
     ToolResult result = outcome.forModel();
     List<Content> words = new ArrayList<>();
     for (Content block : result.content()) {
-      ObjectNode media = media(block);
+      // The API refuses an error that holds anything but text.
+      ObjectNode media = outcome.ok() ? media(block) : null;
       if (media == null) {
         words.add(block);
       } else {

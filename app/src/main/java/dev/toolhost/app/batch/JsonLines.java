@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.Options;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class JsonLines {
   private static final int MAX_MEBIBYTES = 32;
   private static final int BUFFER_BYTES = 1 << 16;
-
   private static final int LARGE_BYTES = 1 << 20;
 
   /** Parsed in place, since a copy of a long line is costly. */
@@ -95,7 +95,7 @@ final class JsonLines {
     }
     try {
       // Jackson takes a byte order mark only where something follows it.
-      return line.size() == 3 && line.toString(UTF_8).equals("\uFEFF")
+      return line.size() == 3 && line.toString(UTF_8).equals(Bom.MARK)
           ? Json.parse("")
           : Json.parse(line.array(), 0, line.size());
     } catch (OutOfMemoryError e) {

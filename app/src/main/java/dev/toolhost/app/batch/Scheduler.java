@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts calls so that each sees every earlier one's writes: only reads ever overlap. */
 final class Scheduler {
-  private static final int MAX_PARALLEL = 8;
+  static final int MAX_PARALLEL = 8;
 
   private final Session session;
   private final UnaryOperator<ToolCall> settings;

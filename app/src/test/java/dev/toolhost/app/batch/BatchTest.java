@@ -4,17 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Content;
+import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.ToolResult;
 import dev.toolhost.app.Commands;
 import dev.toolhost.app.Scratch;
+import dev.toolhost.app.render.ResultText;
+import dev.toolhost.runtime.ToolHost;
+import dev.toolhost.runtime.call.Outcome;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PipedOutputStream;
 import java.io.PrintStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -190,6 +201,37 @@ class BatchTest {
     assertThat(message.at("/content/1/content/0/text").asText()).contains("needs approval");
     assertThat(lines(ran).get(1).at("/content/0/text").asText()).contains("marigold");
     assertThat(ran.exitCode()).isZero();
+  }
+
+  @Test
+  void anAnthropicErrorHoldsOnlyText() throws Exception {
+    ToolResult shot =
+        ToolResult.ofContent(
+                List.of(Content.text("No such button."), Content.image(new byte[3], "image/png")))
+            .asError();
+    Outcome failed =
+        new Outcome(
+            "Click", shot, new Outcome.Failure(ErrorKind.FAILED, "No such button."), Duration.ZERO);
+    try (ToolHost host =
+        ToolHost.builder().project(scratch.project()).environment(scratch.environment()).build()) {
+      Shape shape = new AnthropicShape(new ResultText(host.configuration().last().spills()));
+      JsonNode content = shape.answer(shape.request(Json.object()), failed).path("content");
+      assertThat(content.findValuesAsText("type")).containsOnly("text");
+      assertThat(content.toString()).contains("No such button.", ".png");
+    }
+  }
+
+  @Test
+  void onceOutputHasClosedTheBatchStops() {
+    String calls =
+        "{'tool':'Glob','input':{'pattern':'*'}}\n{'tool':'Bash','input':{'command':'sleep 100'}}\n{'tool':'Bash','input':{'command':'touch later'}}\n";
+    OutputStream closed = new PipedOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    InputStream in = new ByteArrayInputStream(calls.replace('\'', '"').getBytes(UTF_8));
+    assertThat(Commands.cli().run(scratch.invocation(in, closed, err, "batch", "--yes")))
+        .isEqualTo(1);
+    assertThat(err.toString(UTF_8)).contains("the rest of the batch did not run");
+    assertThat(scratch.project().resolve("later")).doesNotExist();
   }
 
   @Test

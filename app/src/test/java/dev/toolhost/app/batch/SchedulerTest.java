@@ -11,6 +11,7 @@ import dev.toolhost.app.Scratch;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Outcome;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SchedulerTest {
-  /** Ends only once two calls of it are running together. */
+  /** Ends only once the latch has counted enough calls of it. */
   private record Meeting(CountDownLatch arrivals) implements Tool<JsonNode, String> {
     @Override
     public String name() {
@@ -49,19 +50,29 @@ class SchedulerTest {
   }
 
   @Test
-  void callsThatOnlyReadOverlap(@TempDir Path temp) throws Exception {
+  void callsThatOnlyReadOverlapUpToALimit(@TempDir Path temp) throws Exception {
     Scratch scratch = new Scratch(temp);
+    CountDownLatch arrivals = new CountDownLatch(Scheduler.MAX_PARALLEL + 1);
     try (ToolHost host =
         ToolHost.builder()
             .project(scratch.project())
             .environment(scratch.environment())
-            .tool(new Meeting(new CountDownLatch(2)))
+            .tool(new Meeting(arrivals))
             .allow("Meeting")
             .build()) {
       Scheduler scheduler = new Scheduler(host.openSession(), call -> call);
-      CompletableFuture<Outcome> first = scheduler.start("Meeting", Json.object());
-      assertThat(scheduler.start("Meeting", Json.object()).get().text()).isEqualTo("met");
-      assertThat(first.get().text()).isEqualTo("met");
+      List<CompletableFuture<Outcome>> outcomes = new ArrayList<>();
+      for (int i = 0; i < Scheduler.MAX_PARALLEL; i++) {
+        outcomes.add(scheduler.start("Meeting", Json.object()));
+      }
+      // Had it joined them, the meeting would be complete. An interrupt cancels what it waits for.
+      Thread.currentThread().interrupt();
+      CompletableFuture<Outcome> oneMore = scheduler.start("Meeting", Json.object());
+      Thread.interrupted();
+      assertThat(outcomes.get(0)).isCompletedWithValueMatching(outcome -> !outcome.ok());
+      arrivals.countDown();
+      assertThat(oneMore.get().text()).isEqualTo("met");
+      assertThat(outcomes.get(1).get().text()).isEqualTo("met");
     }
   }
 }
