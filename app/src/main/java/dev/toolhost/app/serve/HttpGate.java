@@ -3,6 +3,7 @@ package dev.toolhost.app.serve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Headers;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.Options;
@@ -10,15 +11,12 @@ import dev.toolhost.runtime.ToolHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -38,21 +36,28 @@ final class HttpGate {
 
   HttpGate(String hostAndPort, Options options, ToolHost tools)
       throws ToolException, InterruptedException {
-    URI uri = parse("//" + (hostAndPort.contains(":") ? hostAndPort : "127.0.0.1:" + hostAndPort));
-    if (uri == null || uri.getPort() < 0 || uri.getPort() > 65_535 || !uri.getPath().isEmpty()) {
+    Site site = Site.parse(hostAndPort.contains(":") ? hostAndPort : "127.0.0.1:" + hostAndPort);
+    if (site == null || site.port() < 0 || site.port() > 65_535) {
       throw Options.usage(
           "--http takes a port, or a host and port such as 127.0.0.1:8765; not \""
               + hostAndPort
               + "\".");
     }
-    host = hostOf(uri);
+    host = site.host();
     try {
-      address = new InetSocketAddress(InetAddress.getByName(host), uri.getPort());
+      address = new InetSocketAddress(InetAddress.getByName(host), site.port());
     } catch (UnknownHostException e) {
       throw Options.usage("--http names the host \"" + host + "\", which is not known.");
     }
     names.add(host);
-    options.values("--allow-host").forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+    for (String name : options.values("--allow-host")) {
+      Site allowed = Site.parse(name);
+      if (allowed == null) {
+        throw Options.usage(
+            "--allow-host takes a name such as tools.example.com; not \"" + name + "\".");
+      }
+      names.add(allowed.host());
+    }
     if (options.has("--no-auth") && !isLoopback()) {
       throw Options.usage(
           "--no-auth is only for loopback. Anyone who can reach "
@@ -73,7 +78,7 @@ final class HttpGate {
       return files.locked(
           file,
           () -> {
-            String saved = Files.exists(file) ? Files.readString(file).strip() : "";
+            String saved = Files.exists(file) ? Bom.strip(Files.readString(file)).strip() : "";
             String text = saved.isEmpty() ? "th1_" + Unguessable.text() : saved;
             files.savePrivate(file, (text + "\n").getBytes(UTF_8));
             return text.getBytes(UTF_8);
@@ -106,23 +111,23 @@ final class HttpGate {
   }
 
   boolean isOwnUrl(String url, int port) {
-    URI uri = parse(url);
-    return uri != null && uri.getPort() == port && names.contains(hostOf(uri));
+    Site site = Site.ofUrl(url);
+    return site != null && site.port() == port && names.contains(site.host());
   }
 
   void admit(Headers headers) throws HttpRefusal {
-    URI target = parse("//" + headers.getFirst("Host"));
+    Site target = Site.parse(headers.getFirst("Host"));
     // Rebinding needs a name, so a server that is meant to be reached takes any bare address.
     if (target == null
-        || !(names.contains(hostOf(target))
-            || (!isLoopback() && IP_ADDRESS.matcher(hostOf(target)).matches()))) {
+        || !(names.contains(target.host())
+            || (!isLoopback() && IP_ADDRESS.matcher(target.host()).matches()))) {
       throw new HttpRefusal(
           403,
           "The Host header does not name this server. To accept that name, pass --allow-host.");
     }
     for (String origin : headers.getOrDefault("Origin", List.of())) {
-      URI page = parse(origin);
-      if (page == null || !names.contains(hostOf(page))) {
+      Site page = Site.ofUrl(origin);
+      if (page == null || !names.contains(page.host())) {
         throw new HttpRefusal(
             403,
             "Pages of this Origin may not use this server. To accept its name, pass --allow-host.");
@@ -139,18 +144,5 @@ final class HttpGate {
   private boolean hasToken(String header) {
     return header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
         && MessageDigest.isEqual(header.substring(SCHEME.length()).strip().getBytes(UTF_8), token);
-  }
-
-  private static String hostOf(URI uri) {
-    return String.valueOf(uri.getHost()).toLowerCase(Locale.ROOT);
-  }
-
-  private static @Nullable URI parse(String text) {
-    try {
-      URI uri = new URI(text);
-      return uri.getHost() == null || uri.getUserInfo() != null ? null : uri;
-    } catch (URISyntaxException e) {
-      return null;
-    }
   }
 }
