@@ -1,6 +1,7 @@
 package dev.toolhost.app.serve;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Content;
 import dev.toolhost.api.Json;
@@ -13,6 +14,7 @@ import dev.toolhost.mcp.protocol.ToolJson;
 import dev.toolhost.runtime.call.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Definitions and results in the shapes that a client's revision accepts. */
@@ -21,14 +23,41 @@ final class Presentation {
 
   static ObjectNode definition(Tool<?, ?> tool, Terms terms) {
     ObjectNode definition = ToolJson.definition(tool);
-    // Arguments are always an object. Clients reject the whole list if one schema does not say so.
-    if (definition.path("inputSchema") instanceof ObjectNode schema && !isForObjects(schema)) {
-      definition.set("inputSchema", schema.deepCopy().put("type", "object"));
-    }
     if (!promisesStructure(tool, terms)) {
       definition.remove("outputSchema");
     }
+    // Clients reject the whole list for one schema that does not fit their revision.
+    for (String key :
+        terms.isModern() ? List.of("inputSchema") : List.of("inputSchema", "outputSchema")) {
+      if (definition.path(key) instanceof ObjectNode schema) {
+        ObjectNode copy = Json.object().<ObjectNode>setAll(schema).put("type", "object");
+        definition.set(key, terms.isModern() ? copy : withPlainFields(copy));
+      }
+    }
     return definition;
+  }
+
+  /** A legacy revision takes only an object of objects as properties, and a list as required. */
+  private static ObjectNode withPlainFields(ObjectNode schema) {
+    if (!schema.path("required").isArray()) {
+      schema.remove("required");
+    }
+    JsonNode given = schema.path("properties");
+    if (!given.isObject()) {
+      return schema.without("properties");
+    }
+    ObjectNode properties = schema.putObject("properties");
+    for (Map.Entry<String, JsonNode> property : given.properties()) {
+      JsonNode value = property.getValue();
+      if (value.isObject()) {
+        properties.set(property.getKey(), value);
+      } else if (value.asBoolean(true)) {
+        properties.putObject(property.getKey());
+      } else {
+        properties.putObject(property.getKey()).putObject("not");
+      }
+    }
+    return schema;
   }
 
   private static boolean promisesStructure(Tool<?, ?> tool, Terms terms) {
@@ -48,12 +77,11 @@ final class Presentation {
   static ObjectNode result(Outcome outcome, @Nullable Tool<?, ?> listed, Terms terms) {
     ToolResult result = outcome.forModel();
     Spill spill = result.spill();
-    if (spill != null
-        && result.structured() == null
+    if (result.structured() == null
         && !result.isError()
         && listed != null
         && promisesStructure(listed, terms)) {
-      result = SpilledStructure.replace(result, listed.metadata().path("outputSchema"));
+      result = MissingStructure.replace(result, listed.metadata().path("outputSchema"));
     }
     ObjectNode json =
         ToolJson.toJson(terms.isModern() ? result : forLegacy(result, terms.revision()));
@@ -70,6 +98,41 @@ final class Presentation {
           .put("kind", error.kind().key());
     }
     return json;
+  }
+
+  /** A hook may have put text in the resource's place. */
+  static ObjectNode contents(String uri, ToolResult result) {
+    ArrayNode contents = Json.array();
+    for (Content block : result.content()) {
+      if (block.type().equals("resource")) {
+        contents.add(block.json().path("resource"));
+      }
+    }
+    if (contents.isEmpty()) {
+      contents.addObject().put("uri", uri).put("text", result.text());
+    }
+    return Json.object().set("contents", contents);
+  }
+
+  /** A {@code prompts/get} result. A hook may have put text in the prompt's place. */
+  static ObjectNode prompt(ToolResult result, Terms terms) {
+    if (!(result.structured() instanceof ObjectNode filled)) {
+      ObjectNode replaced = Json.object();
+      replaced
+          .putArray("messages")
+          .addObject()
+          .put("role", "user")
+          .set("content", Content.text(result.text()).json());
+      return replaced;
+    }
+    ObjectNode prompt = filled.deepCopy().without("resultType");
+    for (JsonNode item : prompt.path("messages")) {
+      if (item instanceof ObjectNode message
+          && message.path("content") instanceof ObjectNode block) {
+        message.set("content", forLegacy(new Content(block), terms.revision()).json());
+      }
+    }
+    return prompt;
   }
 
   /** What an older revision has no place for goes in a block that it has. */
