@@ -1,20 +1,24 @@
 package dev.toolhost.app.serve;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.mcp.client.ServerListener;
+import dev.toolhost.mcp.jsonrpc.EventWriter;
+import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.mcp.jsonrpc.RpcException;
 import dev.toolhost.runtime.Session;
+import dev.toolhost.runtime.settings.Settings;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /** Tells clients when a list or a resource that they watch has changed. */
 final class Changes implements ServerListener {
@@ -23,10 +27,12 @@ final class Changes implements ServerListener {
   private final Consumer<String> notices;
   private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
   private final Map<Incoming, Watch> streams = new ConcurrentHashMap<>();
-  private Object announced;
+  private final int mostResources;
+  private Settings announced;
   private String lastProblem = "";
 
-  Changes(Workspace workspace, Executor threads, Consumer<String> notices) {
+  Changes(Workspace workspace, Executor threads, Consumer<String> notices, int mostResources) {
+    this.mostResources = mostResources;
     this.workspace = workspace;
     this.threads = threads;
     this.notices = notices;
@@ -36,7 +42,7 @@ final class Changes implements ServerListener {
   /** Looks for changed files. For one thread. */
   void poll() {
     try {
-      Object current = workspace.host().settings();
+      Settings current = workspace.host().settings();
       lastProblem = "";
       if (!current.equals(announced)) {
         announced = current;
@@ -84,18 +90,25 @@ final class Changes implements ServerListener {
   /** False if nothing reports changes to the resource. Needs the right to read it unasked. */
   boolean subscribe(Watch watch, String uri, Session session)
       throws ToolException, InterruptedException {
-    if (watch.isFull()) {
-      throw Refusals.invalid("A client can watch at most " + Watch.MAX_RESOURCES + " resources.");
-    }
+    requireRoom(watch.sizeWith(uri));
     Optional<Runnable> unsubscribe =
         workspace.resources().watch(uri, session, () -> watch.updated(uri));
     unsubscribe.ifPresent(ending -> watch.keep(uri, ending));
     return unsubscribe.isPresent();
   }
 
+  private void requireRoom(int resources) throws RpcException {
+    if (resources > mostResources) {
+      throw Refusals.invalid("A client can watch at most " + mostResources + " resources.");
+    }
+  }
+
   /** Serves {@code subscriptions/listen}, which stays open until either side ends it. */
   void listen(Incoming request) throws ToolException, InterruptedException {
     ObjectNode filter = Refusals.optionalObject(request.params(), "notifications");
+    Set<String> uris = new LinkedHashSet<>();
+    filter.path("resourceSubscriptions").forEach(uri -> uris.add(uri.asText()));
+    requireRoom(uris.size());
     ObjectNode granted = Json.object();
     Set<Watch.Topic> topics = new HashSet<>();
     for (Watch.Topic topic : Watch.Topic.values()) {
@@ -105,36 +118,56 @@ final class Changes implements ServerListener {
       }
     }
     Watch watch = new Watch(topics, request.id());
-    for (JsonNode uri : filter.path("resourceSubscriptions")) {
-      try {
-        if (subscribe(watch, uri.asText(), request.client().session())) {
+    boolean opened = false;
+    try {
+      for (String uri : uris) {
+        if (!request.hasEnded() && grant(watch, uri, request.client().session())) {
           granted.withArrayProperty("resourceSubscriptions").add(uri);
         }
-      } catch (ToolException e) {
-        notices.accept(e.getMessage());
+      }
+      add(watch);
+      opened = watch.open(request, Json.object().set("notifications", granted));
+    } finally {
+      if (!opened) {
+        remove(watch);
       }
     }
-    add(watch);
+    if (!opened) {
+      throw Refusals.of(
+          RpcError.INVALID_REQUEST, "To listen, accept " + EventWriter.MEDIA_TYPE + ".");
+    }
     streams.put(request, watch);
-    watch.open(request, Json.object().set("notifications", granted));
     request.onCancel(() -> end(request));
+    if (request.client().hasHungUp()) {
+      end(request);
+    }
   }
 
-  /** Closes a client's streams in good order. */
-  void endStreams(Client client) {
-    for (Incoming request : client.openRequests()) {
-      Watch watch = end(request);
-      if (watch != null) {
-        request.answer(watch.tagged(Json.object()));
+  /** A resource that cannot be watched is only left out of the acknowledgement. */
+  private boolean grant(Watch watch, String uri, Session session) throws InterruptedException {
+    try {
+      return subscribe(watch, uri, session);
+    } catch (ToolException e) {
+      notices.accept(e.getMessage());
+      return false;
+    }
+  }
+
+  /** Closes these clients' streams in good order, without waiting for them to read. */
+  void endStreams(Predicate<Client> whose) {
+    for (Incoming request : streams.keySet()) {
+      if (whose.test(request.client())) {
+        threads.execute(() -> end(request));
       }
     }
   }
 
-  private @Nullable Watch end(Incoming request) {
+  /** A request that the client has cancelled ignores the answer. */
+  private void end(Incoming request) {
     Watch watch = streams.remove(request);
     if (watch != null) {
       remove(watch);
+      request.answer(watch.tagged(Json.object()));
     }
-    return watch;
   }
 }

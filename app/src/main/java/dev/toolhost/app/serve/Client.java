@@ -12,7 +12,6 @@ import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.runtime.Session;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -84,10 +83,6 @@ final class Client {
     notifyAll();
   }
 
-  synchronized List<Incoming> openRequests() {
-    return List.copyOf(open.values());
-  }
-
   /** Returns when every request has ended, or none has for this long. */
   synchronized void awaitAnswers(Duration silence) throws InterruptedException {
     long deadline = System.nanoTime() + silence.toNanos();
@@ -111,7 +106,7 @@ final class Client {
   }
 
   /** Puts a question to a legacy client, as part of one of its requests, and waits. */
-  JsonNode ask(Caller.Question question, Incoming during)
+  JsonNode ask(Caller.Question question, Incoming during, Duration patience)
       throws ToolException, InterruptedException {
     String id = "toolhost-" + lastQuestion.incrementAndGet();
     ObjectNode params =
@@ -125,7 +120,7 @@ final class Client {
       if (deaf || !during.send(new Message.Request(new TextNode(id), question.method(), params))) {
         throw new ToolException("The client cannot be reached for " + question.method() + ".");
       }
-      Message reply = pending.get(ParkedCalls.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      Message reply = pending.get(patience.toMillis(), TimeUnit.MILLISECONDS);
       if (reply instanceof Message.Response response) {
         return response.result();
       }
@@ -170,6 +165,10 @@ final class Client {
   /** Whether it is too late for a request that was waiting its turn. */
   boolean isClosed() {
     return closed;
+  }
+
+  boolean hasHungUp() {
+    return deaf;
   }
 
   /** The client will say no more, so no question can be answered. */

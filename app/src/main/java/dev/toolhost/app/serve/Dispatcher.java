@@ -39,7 +39,7 @@ final class Dispatcher {
   private final Executor threads =
       Executors.newCachedThreadPool(new DaemonThreads("toolhost-serve"));
   private final Admission admission = new Admission(threads);
-  private final ParkedCalls parked = new ParkedCalls();
+  private final ParkedCalls parked;
   private final Calls calls;
   private final Listings listings;
   private final Changes changes;
@@ -49,12 +49,18 @@ final class Dispatcher {
    *
    * @param isSelf whether a client that calls itself toolhost is this very workspace
    */
-  Dispatcher(Workspace workspace, boolean lazy, BooleanSupplier isSelf, Consumer<String> notices) {
+  Dispatcher(
+      Workspace workspace,
+      boolean lazy,
+      Limits limits,
+      BooleanSupplier isSelf,
+      Consumer<String> notices) {
     this.workspace = workspace;
     this.isSelf = isSelf;
+    parked = new ParkedCalls(limits.patience());
     calls = new Calls(workspace, threads, parked, lazy);
     listings = new Listings(workspace, notices, lazy);
-    changes = new Changes(workspace, threads, notices);
+    changes = new Changes(workspace, threads, notices, limits.resources());
     workspace.mcp().addListener(changes);
   }
 
@@ -137,23 +143,11 @@ final class Dispatcher {
   /** What changes a client's terms is done at once, so that it applies to the next request. */
   private void route(Incoming request) throws RpcException {
     Client client = request.client();
-    boolean modern = request.terms().isModern();
     switch (request.method()) {
-      case "tools/call", "resources/read", "prompts/get" -> {
-        if (modern && request.params().has("requestState")) {
-          calls.resume(request);
-        } else if (request.method().equals("prompts/get")) {
-          admission.enter(() -> threads.execute(() -> run(request, calls::getPrompt)));
-        } else {
-          admission.enter(
-              () ->
-                  run(
-                      request,
-                      request.method().equals("tools/call")
-                          ? calls::callTool
-                          : calls::readResource));
-        }
-      }
+      case "tools/call" -> call(request, () -> run(request, calls::callTool));
+      case "resources/read" -> call(request, () -> run(request, calls::readResource));
+      case "prompts/get" ->
+          call(request, () -> threads.execute(() -> run(request, calls::getPrompt)));
       case "initialize" -> {
         requireEra(request, false);
         client.settle(request.terms());
@@ -179,6 +173,15 @@ final class Dispatcher {
                   .<ObjectNode>set("supportedVersions", Revision.ids())
                   .set("capabilities", capabilities()));
       default -> admission.enter(() -> threads.execute(() -> run(request, this::serve)));
+    }
+  }
+
+  /** A repeat needs no place, since the call that it continues has one. */
+  private void call(Incoming request, Runnable start) throws RpcException {
+    if (request.terms().isModern() && request.params().has("requestState")) {
+      Rounds.resume(request, parked);
+    } else {
+      admission.enter(start);
     }
   }
 
@@ -254,7 +257,12 @@ final class Dispatcher {
   /** Ends what only a client that is still there has any use for. Its calls run on. */
   void hangUp(Client client) {
     client.hungUp();
-    changes.endStreams(client);
+    changes.endStreams(client::equals);
     changes.remove(client.watch());
+  }
+
+  /** Closes every modern stream in good order. */
+  void endStreams() {
+    changes.endStreams(client -> true);
   }
 }

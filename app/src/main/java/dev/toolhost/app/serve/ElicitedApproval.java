@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Caller;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.runtime.call.Approver;
@@ -14,37 +15,29 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a verdict of "ask" to the client's user, as a form. */
-record ElicitedApproval(ServedCall call) implements Approver {
+record ElicitedApproval(Rounds call) implements Approver {
   private static final int LONGEST_SHOWN = 20_000;
 
   /**
    * With nobody to ask, the pipeline does not make a preview, which reads files and remembers them.
    */
-  static Approver ifPossible(ServedCall call, Terms terms) {
-    return terms.canElicit("form") ? new ElicitedApproval(call) : NOBODY;
+  static Approver ifPossible(Rounds call) {
+    return call.current().terms().canElicit("form") ? new ElicitedApproval(call) : NOBODY;
   }
 
   @Override
   public Answer approve(Request request) throws InterruptedException {
     Map<String, Answer> spans = new LinkedHashMap<>(Map.of("once", Answer.ONCE));
     if (!request.verdict().suggestedRules().isEmpty()) {
-      if (!call.isShared()) {
+      if (!call.current().client().isShared()) {
         spans.put("session", Answer.SESSION);
       }
       spans.put("always", Answer.ALWAYS);
     }
-    JsonNode reply;
-    try {
-      reply =
-          call.askAfresh(
-                  "approval",
-                  new Caller.Question("elicitation/create", form(request, spans.keySet())))
-              .orElse(null);
-    } catch (ToolException unanswered) {
-      return Answer.UNANSWERED;
-    }
+    JsonNode reply = ask(form(request, spans.keySet()));
     if (reply == null) {
       return Answer.UNANSWERED;
     }
@@ -53,8 +46,21 @@ record ElicitedApproval(ServedCall call) implements Approver {
         : Answer.NO;
   }
 
+  /** Only an answer that was given after the form was shown counts. */
+  private @Nullable JsonNode ask(ObjectNode form) throws InterruptedException {
+    if (!call.current().terms().canElicit("form")) {
+      return null;
+    }
+    try {
+      return call.ask(Map.of("approval", new Caller.Question("elicitation/create", form)), false)
+          .get("approval");
+    } catch (ToolException unanswered) {
+      return null;
+    }
+  }
+
   private static ObjectNode form(Request request, Set<String> spans) {
-    ObjectNode form = Json.object().put("message", ControlCharacters.show(message(request)));
+    ObjectNode form = Json.object().put("message", ControlCharacters.reveal(message(request)));
     ObjectNode fields =
         form.putObject("requestedSchema").put("type", "object").putObject("properties");
     if (spans.size() > 1) {
@@ -67,7 +73,7 @@ record ElicitedApproval(ServedCall call) implements Approver {
               .put("default", "once")
               .put(
                   "description",
-                  ControlCharacters.show(
+                  ControlCharacters.reveal(
                       "Any choice but once also allows later calls that match: " + rules));
       spans.forEach(span.putArray("enum")::add);
     }
@@ -87,10 +93,10 @@ record ElicitedApproval(ServedCall call) implements Approver {
       text.append("\nIts server calls it: ").append(String.join(", ", claims)).append('.');
     }
     text.append('\n');
-    // Values stay JSON, so that a line break in one cannot pass for another field.
+    // Each field keeps to one line, so that no part of it can pass for another field.
     for (Map.Entry<String, JsonNode> field : request.input().properties()) {
       text.append('\n')
-          .append(field.getKey())
+          .append(ControlCharacters.oneLine(field.getKey()))
           .append(": ")
           .append(shortened(Json.text(field.getValue())));
     }
@@ -99,11 +105,9 @@ record ElicitedApproval(ServedCall call) implements Approver {
   }
 
   private static String shortened(String text) {
-    return text.length() <= LONGEST_SHOWN
-        ? text
-        : text.substring(0, text.offsetByCodePoints(LONGEST_SHOWN - 1, 1))
-            + " [about "
-            + (text.length() - LONGEST_SHOWN)
-            + " more characters are NOT SHOWN]";
+    return Shortened.to(
+        text,
+        LONGEST_SHOWN,
+        " [about " + (text.length() - LONGEST_SHOWN) + " more characters are NOT SHOWN]");
   }
 }

@@ -11,68 +11,93 @@ import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.protocol.McpHeaders;
 import dev.toolhost.mcp.protocol.Revision;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Streamable HTTP for both eras, on one path. Each open request has a thread. */
 final class HttpEndpoint implements HttpHandler {
-  private static final int MAX_OPEN_REQUESTS = 2_048;
+  /** How long a server that is stopping waits for its last answers to be taken. */
+  private static final Duration LAST_WORDS = Duration.ofSeconds(1);
 
   private final Dispatcher dispatcher;
   private final HttpGate gate;
   private final HttpSessions sessions;
-  private final Semaphore places = new Semaphore(MAX_OPEN_REQUESTS);
+  private final Semaphore places;
+  private final int mostOpen;
 
-  private HttpEndpoint(Dispatcher dispatcher, HttpGate gate) {
+  private HttpEndpoint(Dispatcher dispatcher, HttpGate gate, Limits limits) {
     this.dispatcher = dispatcher;
     this.gate = gate;
-    this.sessions = new HttpSessions(dispatcher);
+    this.sessions = new HttpSessions(dispatcher, limits);
+    this.mostOpen = limits.openRequests();
+    this.places = new Semaphore(mostOpen);
   }
 
   /** Serves until the thread is interrupted. */
-  static void serve(Workspace workspace, String address, Options options, Consumer<String> notices)
+  static void serve(
+      Workspace workspace, String address, Options options, Limits limits, Consumer<String> notices)
       throws ToolException, InterruptedException {
     if (options.value("--session") != null) {
       throw Options.usage(
           "--session cannot go with --http, where each client has its own session.");
     }
     HttpGate gate = new HttpGate(address, options, workspace.host());
-    HttpServer server = bind(gate, address);
+    HttpServer server;
+    try {
+      server = bind(gate.address());
+    } catch (IOException e) {
+      throw ToolException.cannot("listen on " + address, e);
+    }
     int port = server.getAddress().getPort();
     Dispatcher dispatcher =
         new Dispatcher(
             workspace,
             options.has("--lazy"),
+            limits,
             () -> LoopGuard.isDialling(workspace, url -> gate.isOwnUrl(url, port)),
             notices);
-    HttpEndpoint endpoint = new HttpEndpoint(dispatcher, gate);
+    HttpEndpoint endpoint = new HttpEndpoint(dispatcher, gate, limits);
     server.createContext("/", endpoint);
     server.setExecutor(dispatcher.threads());
     server.start();
     try {
       notices.accept(gate.describe(port));
       dispatcher.runUntil(new CountDownLatch(1), endpoint.sessions::expire);
+    } catch (InterruptedException stopped) {
+      endpoint.windUp();
     } finally {
       server.stop(0);
     }
   }
 
-  private static HttpServer bind(HttpGate gate, String address) throws ToolException {
+  /** Ends every stream and cancels every call, so that clients hear of it. */
+  private void windUp() throws InterruptedException {
+    dispatcher.endStreams();
+    sessions.endAll();
+    places.tryAcquire(mostOpen, LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  static HttpServer bind(InetSocketAddress address) throws IOException {
+    int connections = Limits.STANDARD.openRequests();
     // The JDK's server takes these only as properties. Without the first, each reply waits 40 ms.
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    System.setProperty("sun.net.httpserver.maxReqTime", "120");
-    System.setProperty(
-        "sun.net.httpserver.maxIdleConnections", Integer.toString(MAX_OPEN_REQUESTS));
-    System.setProperty("jdk.httpserver.maxConnections", Integer.toString(2 * MAX_OPEN_REQUESTS));
-    try {
-      return HttpServer.create(gate.address(), MAX_OPEN_REQUESTS);
-    } catch (IOException e) {
-      throw ToolException.cannot("listen on " + address, e);
-    }
+    Map.of(
+            "sun.net.httpserver.nodelay",
+            "true",
+            "sun.net.httpserver.maxReqTime",
+            "120",
+            "sun.net.httpserver.maxIdleConnections",
+            Integer.toString(connections),
+            "jdk.httpserver.maxConnections",
+            Integer.toString(2 * connections))
+        .forEach(System.getProperties()::putIfAbsent);
+    return HttpServer.create(address, connections);
   }
 
   @Override
@@ -83,10 +108,7 @@ final class HttpEndpoint implements HttpHandler {
         gate.admit(exchange.getRequestHeaders());
         if (!hasPlace) {
           throw new HttpRefusal(
-              503,
-              "toolhost is at its limit of "
-                  + MAX_OPEN_REQUESTS
-                  + " open requests. Try again later.");
+              503, "toolhost is at its limit of " + mostOpen + " open requests. Try again later.");
         }
         route(exchange);
       } catch (HttpRefusal refusal) {
@@ -113,6 +135,7 @@ final class HttpEndpoint implements HttpHandler {
       throw new HttpRefusal(
           405, "Use POST. GET and DELETE are for a session that initialize opened.");
     }
+    revisionOf(exchange);
     try (HttpSessions.Held session = sessions.find(sessionId)) {
       if (method.equals("DELETE")) {
         sessions.end(session);
@@ -130,26 +153,19 @@ final class HttpEndpoint implements HttpHandler {
 
   private void post(HttpExchange exchange) throws HttpRefusal, IOException, InterruptedException {
     Message message = read(exchange);
-    String version = exchange.getRequestHeaders().getFirst(McpHeaders.PROTOCOL_VERSION);
-    Optional<Revision> revision =
-        version == null ? Optional.of(Revision.V2025_03_26) : Revision.find(version);
-    boolean saysModern = revision.isPresent() && revision.get().isModern();
     Message.Request request = message instanceof Message.Request single ? single : null;
     try {
       if (message instanceof Message.Invalid invalid && !invalid.isReply()) {
         HttpReply.respond(exchange, 400, invalid);
-      } else if (request != null
-          && (Terms.areIn(request) || (saysModern && !isHandshake(request)))) {
+      } else if (request != null && Terms.areIn(request)) {
         serveModern(exchange, request);
-      } else if (request != null && isHandshake(request)) {
+      } else if (request != null && request.method().equals("initialize")) {
         try (HttpSessions.Held session = sessions.open()) {
           exchange.getResponseHeaders().set(McpHeaders.SESSION_ID, session.id());
           converse(exchange, message, session.client(), false);
         }
-      } else if (revision.isEmpty()) {
-        throw Refusals.unsupportedVersion(String.valueOf(version));
-      } else if (saysModern) {
-        acknowledge(exchange, message);
+      } else if (revisionOf(exchange).isModern()) {
+        serveModern(exchange, message);
       } else {
         try (HttpSessions.Held session =
             sessions.find(exchange.getRequestHeaders().getFirst(McpHeaders.SESSION_ID))) {
@@ -163,17 +179,13 @@ final class HttpEndpoint implements HttpHandler {
     }
   }
 
-  /** The modern revision defines no notification that needs acting on over HTTP. */
-  private static void acknowledge(HttpExchange exchange, Message message)
-      throws HttpRefusal, IOException {
-    if (!(message instanceof Message.Notification)) {
-      throw new HttpRefusal(400, "This revision takes one request or notification at a time.");
-    }
-    exchange.sendResponseHeaders(202, -1);
-  }
-
-  private static boolean isHandshake(Message.Request request) {
-    return request.method().equals("initialize");
+  /** Throws for a version that is not spoken here. */
+  private static Revision revisionOf(HttpExchange exchange) throws HttpRefusal {
+    String version = exchange.getRequestHeaders().getFirst(McpHeaders.PROTOCOL_VERSION);
+    return version == null
+        ? Revision.V2025_03_26
+        : Revision.find(version)
+            .orElseThrow(() -> new HttpRefusal(400, Refusals.unsupportedVersion(version).error()));
   }
 
   private static Message read(HttpExchange exchange) throws HttpRefusal, IOException {
@@ -193,8 +205,16 @@ final class HttpEndpoint implements HttpHandler {
   }
 
   /** Each request is a client of its own, since its id means nothing to any other. */
-  private void serveModern(HttpExchange exchange, Message.Request request)
+  private void serveModern(HttpExchange exchange, Message message)
       throws ToolException, HttpRefusal, IOException, InterruptedException {
+    if (message instanceof Message.Notification) {
+      // The revision defines none that needs acting on over HTTP.
+      exchange.sendResponseHeaders(202, -1);
+      return;
+    }
+    if (!(message instanceof Message.Request request)) {
+      throw new HttpRefusal(400, "This revision takes one request or notification at a time.");
+    }
     Terms terms = new MirroredHeaders(exchange.getRequestHeaders()).check(request);
     try (HttpSessions.Held shared =
         sessions.sharedBy(terms.clientName(), exchange.getRequestURI().getRawQuery())) {
@@ -212,7 +232,7 @@ final class HttpEndpoint implements HttpHandler {
       throws IOException, InterruptedException {
     HttpReply reply = new HttpReply(exchange, modern);
     dispatcher.receive(message, client, reply);
-    reply.deliver();
+    reply.deliver(message instanceof Message.Request);
   }
 
   private static void refuse(

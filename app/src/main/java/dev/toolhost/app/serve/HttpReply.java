@@ -23,24 +23,28 @@ final class HttpReply implements Channel {
   /** Also how soon a closed connection is noticed, since only a write reveals one. */
   private static final long KEEP_ALIVE_MILLIS = 1_000;
 
-  private static final int MAX_BACKLOG = 1_000;
+  static final int MAX_BACKLOG = 1_000;
 
   private record Item(@Nullable Message message, boolean isLast) {}
 
   private final HttpExchange exchange;
   private final boolean modern;
+  private final boolean acceptsStream;
   private final BlockingQueue<Item> items = new LinkedBlockingQueue<>();
   private volatile boolean closed;
 
   HttpReply(HttpExchange exchange, boolean modern) {
     this.exchange = exchange;
     this.modern = modern;
+    String accepted =
+        String.join(",", exchange.getRequestHeaders().getOrDefault("Accept", List.of("*/*")));
+    acceptsStream = accepted.contains(EventWriter.MEDIA_TYPE) || accepted.contains("*/*");
   }
 
   @Override
   public boolean send(Message message) {
     boolean hasRoom = message instanceof Message.Request || items.size() < MAX_BACKLOG;
-    return !closed && hasRoom && acceptsStream() && items.add(new Item(message, false));
+    return !closed && hasRoom && acceptsStream && items.add(new Item(message, false));
   }
 
   @Override
@@ -55,20 +59,18 @@ final class HttpReply implements Channel {
     }
   }
 
-  private boolean acceptsStream() {
-    String accepted =
-        String.join(",", exchange.getRequestHeaders().getOrDefault("Accept", List.of("*/*")));
-    return accepted.contains(EventWriter.MEDIA_TYPE) || accepted.contains("*/*");
-  }
-
-  /** Returns when the response is complete, and throws if the client leaves before that. */
-  void deliver() throws IOException, InterruptedException {
+  /**
+   * Returns when the response is complete, and throws if the client leaves before that.
+   *
+   * @param toRequest 202 is not for a request, so one that is cancelled gets an empty stream
+   */
+  void deliver(boolean toRequest) throws IOException, InterruptedException {
     try {
       Item first = items.poll(KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS);
-      if (first == null && !acceptsStream()) {
+      if (first == null && !acceptsStream) {
         first = items.take();
       }
-      if (first == null || !first.isLast()) {
+      if (first == null || !first.isLast() || (toRequest && first.message() == null)) {
         stream(first);
       } else if (first.message() == null) {
         exchange.sendResponseHeaders(202, -1);

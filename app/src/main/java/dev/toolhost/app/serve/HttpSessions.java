@@ -6,16 +6,13 @@ import dev.toolhost.mcp.protocol.McpHeaders;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions of HTTP clients, bounded in number and ended when they have been left. */
 final class HttpSessions {
-  static final int MAX_SESSIONS = 1_024;
-  private static final Duration IDLE_LIMIT = Duration.ofHours(24);
-  private static final Duration IDLE_LIMIT_WHEN_FULL = Duration.ofMinutes(10);
-
   /** A session, which stays open while any request holds it. */
   final class Held implements AutoCloseable {
     private final String id;
@@ -46,9 +43,11 @@ final class HttpSessions {
   }
 
   private final Dispatcher dispatcher;
+  private final Limits limits;
   private final Map<String, Held> sessions = new HashMap<>();
 
-  HttpSessions(Dispatcher dispatcher) {
+  HttpSessions(Dispatcher dispatcher, Limits limits) {
+    this.limits = limits;
     this.dispatcher = dispatcher;
   }
 
@@ -87,16 +86,16 @@ final class HttpSessions {
   }
 
   private Held add(String id, boolean shared) throws HttpRefusal, ToolException {
-    if (sessions.size() >= MAX_SESSIONS) {
-      idleFor(IDLE_LIMIT_WHEN_FULL)
+    if (sessions.size() >= limits.sessions()) {
+      idleFor(limits.idleWhenFull())
           .min(Comparator.comparingLong(session -> session.lastUsed))
           .ifPresent(this::endLater);
     }
-    if (sessions.size() >= MAX_SESSIONS) {
+    if (sessions.size() >= limits.sessions()) {
       throw new HttpRefusal(
           503,
           "toolhost is at its limit of "
-              + MAX_SESSIONS
+              + limits.sessions()
               + " sessions. End one with DELETE, or try later.");
     }
     Held session = new Held(id, new Client(dispatcher.openSession(null), shared));
@@ -105,7 +104,7 @@ final class HttpSessions {
   }
 
   synchronized void expire() {
-    idleFor(IDLE_LIMIT).toList().forEach(this::endLater);
+    idleFor(limits.idle()).toList().forEach(this::endLater);
   }
 
   private Stream<Held> idleFor(Duration limit) {
@@ -117,6 +116,14 @@ final class HttpSessions {
   private void endLater(Held session) {
     sessions.remove(session.id);
     dispatcher.threads().execute(() -> end(session));
+  }
+
+  void endAll() {
+    List<Held> all;
+    synchronized (this) {
+      all = List.copyOf(sessions.values());
+    }
+    all.forEach(this::end);
   }
 
   /** Cancels the session's calls, and ends what it owns. */

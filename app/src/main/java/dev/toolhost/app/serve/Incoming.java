@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.mcp.jsonrpc.RpcException;
 import dev.toolhost.mcp.protocol.Meta;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,10 @@ final class Incoming {
 
   ObjectNode params() {
     return request.params();
+  }
+
+  ObjectNode arguments() throws RpcException {
+    return Refusals.optionalObject(params(), "arguments");
   }
 
   Client client() {

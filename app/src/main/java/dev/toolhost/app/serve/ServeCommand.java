@@ -12,6 +12,16 @@ import java.util.function.Consumer;
 
 /** Serves every tool, resource and prompt to MCP clients. */
 public final class ServeCommand implements Subcommand {
+  private final Limits limits;
+
+  public ServeCommand() {
+    this(Limits.STANDARD);
+  }
+
+  ServeCommand(Limits limits) {
+    this.limits = limits;
+  }
+
   @Override
   public String name() {
     return "serve";
@@ -50,11 +60,11 @@ public final class ServeCommand implements Subcommand {
     try {
       if (address == null) {
         Dispatcher dispatcher =
-            new Dispatcher(workspace, options.has("--lazy"), guard::isNested, notices);
+            new Dispatcher(workspace, options.has("--lazy"), limits, guard::isNested, notices);
         new StdioEndpoint(dispatcher, invocation.in(), invocation.out())
             .serve(options.value("--session"));
       } else {
-        HttpEndpoint.serve(workspace, address, options, notices);
+        HttpEndpoint.serve(workspace, address, options, limits, notices);
       }
     } catch (InterruptedException stopped) {
       // A signal is how a server is meant to end.

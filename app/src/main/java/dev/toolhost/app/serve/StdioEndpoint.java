@@ -4,9 +4,12 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.LineReader;
 import dev.toolhost.mcp.jsonrpc.LineWriter;
 import dev.toolhost.mcp.jsonrpc.Message;
+import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.runtime.call.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +31,21 @@ final class StdioEndpoint implements Channel {
     this.out = new LineWriter(out);
   }
 
-  /** Returns when the client has gone. */
+  /** Returns when the client has gone, or soon after an interrupt. */
   void serve(@Nullable String sessionName) throws ToolException, InterruptedException {
     Client client = new Client(dispatcher.openSession(sessionName), false);
     client.watch().attach(this);
     // Read on another thread, because an interrupt does not end a read.
     dispatcher.threads().execute(() -> read(client));
-    dispatcher.runUntil(ended, () -> {});
+    boolean patient;
+    try {
+      dispatcher.runUntil(ended, () -> {});
+      patient = !broken;
+    } catch (InterruptedException stopped) {
+      patient = false;
+    }
     dispatcher.hangUp(client);
-    client.awaitAnswers(broken ? Duration.ZERO : GRACE);
+    client.awaitAnswers(patient ? GRACE : Duration.ZERO);
     client.close();
     client.awaitAnswers(Duration.ofSeconds(1));
   }
@@ -68,8 +77,16 @@ final class StdioEndpoint implements Channel {
 
   @Override
   public void finish(@Nullable Message answer) {
-    if (answer != null) {
-      send(answer);
+    try {
+      if (answer != null) {
+        send(answer);
+      }
+    } catch (OutOfMemoryError | UncheckedIOException unwritable) {
+      // Nothing else would tell the client to stop waiting.
+      RpcError error = Refusals.error(Failures.explain("Writing the answer", unwritable));
+      send(
+          new Message.ErrorResponse(
+              answer instanceof Message.Response lost ? lost.id() : null, error));
     }
   }
 }

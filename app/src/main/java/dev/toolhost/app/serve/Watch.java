@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that one listener wants to hear of, and where it hears them. */
 final class Watch {
-  static final int MAX_RESOURCES = 10_000;
-
   /** A list that can change. */
   enum Topic {
     TOOLS,
@@ -50,11 +48,15 @@ final class Watch {
     return previous;
   }
 
-  /** Starts a modern stream. The acknowledgement comes first, and no change after it is missed. */
-  synchronized void open(Incoming request, ObjectNode granted) {
-    if (request.send(notification("notifications/subscriptions/acknowledged", granted))) {
-      channel = request.channel();
-    }
+  /**
+   * Starts a modern stream, if the client can take one. The acknowledgement comes first, and no
+   * change after it is missed.
+   */
+  synchronized boolean open(Incoming request, ObjectNode granted) {
+    boolean opened =
+        request.send(notification("notifications/subscriptions/acknowledged", granted));
+    channel = opened ? request.channel() : null;
+    return opened;
   }
 
   void changed(Topic topic) {
@@ -88,8 +90,8 @@ final class Watch {
     }
   }
 
-  synchronized boolean isFull() {
-    return resources.size() >= MAX_RESOURCES;
+  synchronized int sizeWith(String uri) {
+    return resources.size() + (resources.containsKey(uri) ? 0 : 1);
   }
 
   /** Takes over a subscription to a resource. */

@@ -95,6 +95,18 @@ class ApprovalTest {
   }
 
   @Test
+  void nothingInTheInputCanHideOrPassForAnotherField() throws Exception {
+    scratch.userSettings(Upstream.settings("{}"));
+    try (Peer peer = new Peer(scratch, Peer.Era.MODERN, ASKABLE)) {
+      peer.callAndAnswer(
+          Peer.tool("mcp__up__mirror", "{'note\\ndryRun': true, 'to': 'a\\u200bb'}"),
+          "{'action': 'decline'}",
+          form ->
+              assertThat(form.path("message").asText()).contains("note␊dryRun: true", "a\\u200bb"));
+    }
+  }
+
+  @Test
   void aQuestionEndsWhenItsClientHangsUp() throws Exception {
     try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, ASKABLE)) {
       int id = peer.send("tools/call", write("x"));

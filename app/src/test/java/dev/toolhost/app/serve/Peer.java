@@ -38,7 +38,11 @@ final class Peer implements AutoCloseable {
   private int lastId;
 
   Peer(Scratch scratch, Era era, String capabilities, String... flags) throws IOException {
-    this.server = new Running(scratch, flags);
+    this(new Running(scratch, flags), era, capabilities);
+  }
+
+  Peer(Running server, Era era, String capabilities) throws IOException {
+    this.server = server;
     this.era = era;
     this.capabilities = capabilities;
     in = new LineReader(server.out);

@@ -2,8 +2,8 @@ package dev.toolhost.app.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.toolhost.app.Commands;
 import dev.toolhost.app.Scratch;
+import dev.toolhost.app.cli.Cli;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A {@code serve} command on a thread of this JVM, with pipes for its streams. */
@@ -25,6 +26,11 @@ final class Running implements AutoCloseable {
   private final Thread thread;
 
   Running(Scratch scratch, String... flags) throws IOException {
+    this(scratch, Limits.STANDARD, flags);
+  }
+
+  Running(Scratch scratch, Limits limits, String... flags) throws IOException {
+    ServeCommand serve = new ServeCommand(limits);
     Pipe input = Pipe.open();
     // Not a Pipe, which unlike real standard output closes if a cancelled call is writing to it.
     Socket output;
@@ -43,7 +49,7 @@ final class Running implements AutoCloseable {
             () -> {
               try (OutputStream protocol = output.getOutputStream();
                   OutputStream notices = Channels.newOutputStream(errors.sink())) {
-                Commands.cli()
+                new Cli(List.of(serve), serve)
                     .run(
                         scratch.invocation(
                             Channels.newInputStream(input.source()), protocol, notices, arguments));
@@ -56,13 +62,22 @@ final class Running implements AutoCloseable {
 
   /** Waits until the server listens. */
   URI url() throws IOException {
+    return urlIn(err);
+  }
+
+  static URI urlIn(BufferedReader err) throws IOException {
     return URI.create(err.readLine().replaceFirst(".*(http:\\S+).*", "$1"));
+  }
+
+  /** As a signal does. */
+  void stop() throws InterruptedException {
+    thread.interrupt();
+    thread.join();
   }
 
   @Override
   public void close() throws IOException, InterruptedException {
-    thread.interrupt();
-    thread.join();
+    stop();
     in.close();
     out.close();
     err.close();

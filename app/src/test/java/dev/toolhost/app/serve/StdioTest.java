@@ -2,20 +2,26 @@ package dev.toolhost.app.serve;
 
 import static dev.toolhost.app.serve.Peer.json;
 import static dev.toolhost.app.serve.Peer.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.app.Scratch;
+import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.protocol.McpErrors;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -109,6 +115,84 @@ class StdioTest {
         .satisfiesExactly(
             first -> assertThat(first).contains(agreed),
             second -> assertThat(second).contains("piped"));
+  }
+
+  @Test
+  void aNullProgressTokenAsksForNoProgress() throws Exception {
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}", "--yes")) {
+      ObjectNode call =
+          Peer.tool("Bash", "{'command': 'echo begun; sleep 0.3'}")
+              .set("_meta", json("{'progressToken': null}"));
+      assertThat(text(peer.request("tools/call", call))).contains("begun");
+      assertThat(peer.unclaimed()).isEmpty();
+    }
+  }
+
+  @Test
+  void anAnswerThatCannotBeWrittenBecomesAnError() throws Exception {
+    ObjectNode tooDeep = Json.object();
+    for (int depth = 0; depth <= 2 * Json.MAX_DEPTH; depth++) {
+      tooDeep = Json.object().set("a", tooDeep);
+    }
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    new StdioEndpoint(null, InputStream.nullInputStream(), out)
+        .finish(new Message.Response(new TextNode("mine"), tooDeep));
+    assertThat(Json.parse(out.toString(UTF_8)).toString()).contains("\"id\":\"mine\",\"error\"");
+  }
+
+  @Test
+  void generatedRequestsEachGetOneAnswerAndNoneIsAnInternalError() throws Exception {
+    List<String> methods =
+        List.of(
+            "initialize",
+            "ping",
+            "logging/setLevel",
+            "server/discover",
+            "tools/list",
+            "tools/call",
+            "prompts/list",
+            "prompts/get",
+            "resources/list",
+            "resources/read",
+            "resources/subscribe",
+            "resources/unsubscribe",
+            "completion/complete");
+    List<String> keys =
+        List.of(
+            "name",
+            "arguments",
+            "uri",
+            "cursor",
+            "level",
+            "ref",
+            "argument",
+            "context",
+            "capabilities",
+            "protocolVersion",
+            "requestState",
+            "inputResponses",
+            "_meta");
+    JsonNode values =
+        json("{'all': [null, true, 7, '', 'Glob', 'error', '2024-11-05', [], [1], {}, {'pattern': 1}, {'a': {}}, {'type': 'ref/prompt', 'name': 'x'},"
+                + " {'type': 'ref/resource', 'uri': ':'}, {'progressToken': []}, {'arguments': 1}]}")
+            .path("all");
+    Random random = new Random(1);
+    try (Peer peer = new Peer(scratch, Peer.Era.LEGACY, "{}")) {
+      for (int i = 0; i < 1_000; i++) {
+        ObjectNode params = Json.object();
+        keys.stream()
+            .filter(key -> random.nextInt(3) == 0)
+            .forEach(key -> params.set(key, values.get(random.nextInt(values.size()))));
+        if (random.nextBoolean()) {
+          Peer.modern(params.without("_meta"), "{}");
+        }
+        String method = methods.get(random.nextInt(methods.size()));
+        assertThat(peer.request(method, params).toString())
+            .as("%s %s", method, params)
+            .doesNotContain("\"internal\"");
+      }
+      assertThat(peer.unclaimed()).isEmpty();
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.toolhost.mcp.jsonrpc.LineReader;
 import dev.toolhost.mcp.jsonrpc.LineWriter;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.mcp.protocol.McpErrors;
 import dev.toolhost.mcp.protocol.Meta;
 import dev.toolhost.mcp.protocol.ToolJson;
 import java.io.IOException;
@@ -79,12 +80,7 @@ public final class Upstream {
 
   private @Nullable JsonNode answer(Message.Request request) throws IOException {
     return switch (request.method()) {
-      case "server/discover" -> {
-        out.write(
-            new Message.ErrorResponse(
-                request.id(), new RpcError(RpcError.METHOD_NOT_FOUND, "No.")));
-        yield null;
-      }
+      case "server/discover" -> refuse(request, RpcError.METHOD_NOT_FOUND);
       case "initialize" ->
           Peer.json(
               "{'protocolVersion': '2025-11-25', 'serverInfo': {'name': 'up', 'version': '1'}, 'capabilities':"
@@ -99,14 +95,17 @@ public final class Upstream {
               "{'messages': [{'role': 'user', 'content': {'type': 'text', 'text': 'Hello'}}]}");
       case "completion/complete" -> Peer.json("{'completion': {'values': ['Ada']}}");
       case "resources/list" -> Peer.json("{'resources': [{'uri': 'up://note', 'name': 'note'}]}");
-      case "resources/templates/list" -> Peer.json("{'resourceTemplates': []}");
+      case "resources/templates/list" ->
+          Peer.json("{'resourceTemplates': [{'uriTemplate': 'gone://{name}', 'name': 'gone'}]}");
       case "resources/read" ->
-          Peer.json(
-              "{'contents': [{'uri': '"
-                  + request.params().path("uri").asText()
-                  + "', 'text': '"
-                  + "n".repeat(60_000)
-                  + "'}]}");
+          request.params().path("uri").asText().startsWith("gone:")
+              ? refuse(request, McpErrors.RESOURCE_NOT_FOUND)
+              : Peer.json(
+                  "{'contents': [{'uri': '"
+                      + request.params().path("uri").asText()
+                      + "', 'text': '"
+                      + "n".repeat(60_000)
+                      + "'}]}");
       default -> Json.object();
     };
   }
@@ -146,6 +145,11 @@ public final class Upstream {
         return request.params().path("arguments");
       }
     }
+    return null;
+  }
+
+  private @Nullable JsonNode refuse(Message.Request request, int code) throws IOException {
+    out.write(new Message.ErrorResponse(request.id(), new RpcError(code, "No.")));
     return null;
   }
 
