@@ -1,5 +1,6 @@
 package dev.toolhost.app.render;
 
+import dev.toolhost.api.Shortened;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,6 +9,10 @@ import java.util.stream.Stream;
 public final class Columns {
   private static final int NARROWEST_WRAP = 30;
   private static final int CRAMPED_INDENT = 8;
+  private static final int LONGEST_SUMMARY = 100;
+
+  /** A wider cell sticks out, since padding every row to match it would multiply the text. */
+  private static final int WIDEST_COLUMN = 100;
 
   private Columns() {}
 
@@ -18,7 +23,10 @@ public final class Columns {
         if (i == widths.size()) {
           widths.add(0);
         }
-        widths.set(i, Math.max(widths.get(i), Width.of(row.get(i))));
+        int width = Width.of(row.get(i));
+        if (width <= WIDEST_COLUMN) {
+          widths.set(i, Math.max(widths.get(i), width));
+        }
       }
     }
     StringBuilder table = new StringBuilder();
@@ -27,7 +35,7 @@ public final class Columns {
       for (int i = 0; i < row.size(); i++) {
         line.append(row.get(i));
         if (i < row.size() - 1) {
-          line.append(" ".repeat(widths.get(i) - Width.of(row.get(i)) + 2));
+          line.append(" ".repeat(Math.max(0, widths.get(i) - Width.of(row.get(i))) + 2));
         }
       }
       table.append(line.toString().stripTrailing()).append('\n');
@@ -56,7 +64,7 @@ public final class Columns {
   /**
    * Like {@link #align}, wrapping each row's last cell under itself, or below where it is cramped.
    */
-  static String wrap(List<List<String>> rows, int columns) {
+  public static String wrap(List<List<String>> rows, int columns) {
     List<String> starts =
         align(
                 rows.stream()
@@ -91,9 +99,6 @@ public final class Columns {
     while (stop > 0 && line.charAt(stop - 1) == ' ') {
       stop = line.indexOf(". ", stop + 1);
     }
-    String sentence = stop < 0 ? line : line.substring(0, stop + 1);
-    return sentence.codePointCount(0, sentence.length()) <= 100
-        ? sentence
-        : sentence.substring(0, sentence.offsetByCodePoints(0, 99)) + "…";
+    return Shortened.to(stop < 0 ? line : line.substring(0, stop + 1), LONGEST_SUMMARY, "…");
   }
 }

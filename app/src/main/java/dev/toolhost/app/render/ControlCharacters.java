@@ -54,7 +54,20 @@ public final class ControlCharacters {
           Character.PARAGRAPH_SEPARATOR,
           Character.SURROGATE ->
           true;
-      default -> false;
+      default -> isBlankMark(c);
     };
+  }
+
+  /**
+   * Hangul fillers, the grapheme joiner, and all variation selectors but the two that emoji use.
+   */
+  private static boolean isBlankMark(int c) {
+    return c == 0x34f
+        || c == 0x115f
+        || c == 0x1160
+        || c == 0x3164
+        || c == 0xffa0
+        || (c >= 0xfe00 && c <= 0xfe0d)
+        || (c >= 0xe0100 && c <= 0xe01ef);
   }
 }

@@ -59,7 +59,7 @@ public record RichText(ResultText plain, Palette palette, int columns) {
 
   /** Sets off a line's number, and the headings of a notebook's cells and outputs. */
   private String fileLine(String line) {
-    if (line.startsWith("--- ") && line.endsWith(" ---")) {
+    if (line.startsWith("--- ") && line.substring(4).endsWith(" ---")) {
       String heading = "── " + line.substring(4, line.length() - 4) + " ──";
       return line.startsWith("--- cell ") ? palette.cyan(heading) : palette.dim(heading);
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class RichTextTest {
   private static String shown(String tool, ToolResult result, int columns) {
@@ -78,5 +79,46 @@ class RichTextTest {
       assertThat(String.join("", Width.wrap(line, cells))).isEqualTo(line);
       assertThat(Width.wrap(line, cells)).allMatch(piece -> Width.of(piece) <= cells);
     }
+  }
+
+  @Test
+  void anyTextIsShownWithNoEscapeButOurColours() {
+    Random random = new Random(6);
+    List<String> pieces =
+        List.of(
+            "\n", "\n", " ", "---", "--- ", "**", "*", "|", "# ", "- ", "> ", "`", "```", "[", "](",
+            ")", "{", "}", "\"", ":", "1", "\t", "\r", "\033]", "\u009b", "\\u001b", "@@ -", "한",
+            "🙂");
+    for (int round = 0; round < 3_000; round++) {
+      String text =
+          random
+              .ints(random.nextInt(12), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      for (String tool : List.of("Read", "WebFetch")) {
+        assertThat(shown(tool, text) + shown(tool, "# a\n" + text))
+            .as(text)
+            .doesNotContain("\033", "\u009b", "\r");
+      }
+    }
+    assertThat(shown("Read", "--- ---")).isEqualTo("--- ---");
+  }
+
+  @Test
+  @Timeout(60)
+  void markdownGrowsNoFasterThanItsText() {
+    for (String text :
+        List.of(
+            "|" + "a".repeat(200_000) + "|\n" + "|b|\n".repeat(50_000),
+            "> ".repeat(100_000) + "a",
+            "*a ".repeat(50_000) + " a*".repeat(50_000).substring(1))) {
+      assertThat(shown("WebFetch", "# a\n" + text).length()).isLessThan(3 * text.length());
+    }
+  }
+
+  @Test
+  void charactersThatLeaveNoMarkAreSpelledOut() {
+    assertThat(ControlCharacters.reveal("a\u3164b\udb40\udd01 ⚠\ufe0f"))
+        .isEqualTo("a\\u3164b\\udb40\\udd01 ⚠\ufe0f");
   }
 }
