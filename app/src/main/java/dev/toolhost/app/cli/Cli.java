@@ -166,8 +166,7 @@ public final class Cli {
     spec.usageMessage()
         .sortOptions(false)
         .abbreviateSynopsis(true)
-        .width(100)
-        .longOptionsMaxWidth(32)
+        .longOptionsMaxWidth(26)
         .optionListHeading("%n")
         .commandListHeading("%nCommands:%n");
     for (Subcommand child : children) {

@@ -4,22 +4,53 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.console.Invocation;
+import dev.toolhost.runtime.call.Failures;
 import dev.toolhost.runtime.settings.Documents;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files, or the standard input, that a command line names. */
-public record TextInputs(Invocation invocation) {
+public final class TextInputs {
   private static final int MOST_MEBIBYTES = 64;
+
+  private final Invocation invocation;
+  private boolean inputTaken;
+
+  public TextInputs(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  /**
+   * Reads on another thread, since Ctrl-C's interrupt does not end a read of a pipe or terminal.
+   */
+  public static <T extends @Nullable Object> T interruptibly(Callable<T> read)
+      throws IOException, ToolException {
+    FutureTask<T> task = new FutureTask<>(read);
+    DaemonThreads.start("toolhost-input", task);
+    try {
+      return task.get();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof IOException failure) {
+        throw failure;
+      }
+      throw Failures.explain("toolhost", Objects.requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      throw Failures.explain("toolhost", e);
+    }
+  }
 
   /** The file that a name stands for. A shell leaves a {@code ~} after {@code @} as it is. */
   public Path resolve(String name) {
@@ -35,11 +66,8 @@ public record TextInputs(Invocation invocation) {
   /** The UTF-8 text of a file; for {@code -}, of standard input. */
   public String read(String name) throws ToolException {
     String label = name.equals("-") ? "standard input" : name;
-    try (InputStream file = name.equals("-") ? null : Files.newInputStream(resolve(name))) {
-      // Unwrapped, Java 17's FileInputStream seeks here, which a pipe refuses.
-      byte[] bytes =
-          (file == null ? new BufferedInputStream(invocation.in()) : file)
-              .readNBytes((MOST_MEBIBYTES << 20) + 1);
+    try {
+      byte[] bytes = name.equals("-") ? standardInput() : file(resolve(name));
       if (bytes.length > MOST_MEBIBYTES << 20) {
         throw Options.usage(
             label + " is larger than " + MOST_MEBIBYTES + " MiB, the limit for one input.");
@@ -50,6 +78,25 @@ public record TextInputs(Invocation invocation) {
     } catch (IOException e) {
       throw Options.usage("Cannot read " + label + ": " + ToolException.reason(e) + ".");
     }
+  }
+
+  private byte[] standardInput() throws IOException, ToolException {
+    if (inputTaken) {
+      throw Options.usage("Standard input can give only one value. Name a file for the others.");
+    }
+    inputTaken = true;
+    return interruptibly(() -> pastTheLimit(invocation.in()));
+  }
+
+  private static byte[] file(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return pastTheLimit(in);
+    }
+  }
+
+  /** Everything, or one byte too many. */
+  private static byte[] pastTheLimit(InputStream in) throws IOException {
+    return in.readNBytes((MOST_MEBIBYTES << 20) + 1);
   }
 
   /** The value of {@code --input}: an object as JSON or YAML, {@code @FILE}, or {@code -}. */

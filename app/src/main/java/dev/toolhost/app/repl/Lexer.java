@@ -2,15 +2,24 @@ package dev.toolhost.app.repl;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Reads one {@link Statement}. */
 final class Lexer {
-  private final String text;
+  private static final String CONTINUED_LINE = "a continued line";
+
+  private final CharSequence text;
+  private final BooleanSupplier addLine;
   private int at;
   private String unclosed = "";
 
-  Lexer(String text, int from) {
+  /**
+   * @param addLine asked where the text ends inside a statement. It adds a newline and a line to
+   *     the text, or says that there is none
+   */
+  Lexer(CharSequence text, int from, BooleanSupplier addLine) {
     this.text = text;
+    this.addLine = addLine;
     this.at = from;
   }
 
@@ -18,14 +27,12 @@ final class Lexer {
     List<Statement.Word> words = new ArrayList<>();
     while (skipBlanks(words.isEmpty())) {
       if (words.isEmpty() && text.charAt(at) == '!') {
-        String command = text.substring(at);
-        words.add(new Statement.Word(command, at, text.length(), command.length(), false));
-        return new Statement(
-            words, text.length(), command.matches("(?s).*(?<!\\\\)\\\\") ? "a continued line" : "");
+        return shellCommand();
       }
       if (words.isEmpty() && text.charAt(at) == '#') {
-        int lineEnd = text.indexOf('\n', at);
-        at = lineEnd < 0 ? text.length() : lineEnd;
+        while (at < text.length() && text.charAt(at) != '\n') {
+          at++;
+        }
       } else {
         words.add(word());
       }
@@ -33,11 +40,36 @@ final class Lexer {
     return new Statement(words, at, unclosed);
   }
 
+  private Statement shellCommand() {
+    int start = at;
+    while (at < text.length()) {
+      if (text.charAt(at++) == '\\') {
+        if (continuesTo(at)) {
+          at++;
+        } else {
+          unclosed = CONTINUED_LINE;
+        }
+      }
+    }
+    String command = text.subSequence(start, at).toString();
+    return new Statement(
+        List.of(new Statement.Word(command, start, at, command.length(), false)), at, unclosed);
+  }
+
+  /** Whether there is a character here, in a place where the statement cannot end. */
+  private boolean continuesTo(int index) {
+    return index < text.length() || addLine.getAsBoolean();
+  }
+
+  private boolean isAt(int index, char wanted) {
+    return index < text.length() && text.charAt(index) == wanted;
+  }
+
   /** False at the end of the statement: a newline, unless JSON follows it. */
   private boolean skipBlanks(boolean beforeFirstWord) {
     boolean newline = false;
     while (at < text.length()) {
-      if (text.startsWith("\\\n", at)) {
+      if (isAt(at, '\\') && continuesTo(at + 1) && isAt(at + 1, '\n')) {
         at += 2;
       } else if (isBlank(text.charAt(at))) {
         newline |= text.charAt(at++) == '\n';
@@ -53,19 +85,23 @@ final class Lexer {
     StringBuilder word = new StringBuilder();
     int bare = Integer.MAX_VALUE;
     int objectEnd = -1;
+    int valueStart = -1;
     while (at < text.length() && !isBlank(text.charAt(at))) {
       char c = text.charAt(at);
-      if (opensJson(start)) {
+      if (opensJson(start, valueStart)) {
         boolean first = at == start;
         json(word);
         objectEnd = first ? at : -1;
-      } else if (c == '\'' || c == '"' || text.startsWith("$'", at)) {
+      } else if (c == '\'' || c == '"' || (c == '$' && isAt(at + 1, '\''))) {
         bare = Math.min(bare, word.length());
         quoted(word);
       } else if (c == '\\') {
         escaped(word, " \t'\"\\");
       } else {
         word.append(text.charAt(at++));
+        if (c == '=' && valueStart < 0) {
+          valueStart = at;
+        }
       }
     }
     return new Statement.Word(
@@ -76,7 +112,7 @@ final class Lexer {
     char opener = text.charAt(at);
     char closer = opener == '"' ? '"' : '\'';
     at += opener == '$' ? 2 : 1;
-    while (at < text.length() && text.charAt(at) != closer) {
+    while (continuesTo(at) && text.charAt(at) != closer) {
       if (text.charAt(at) != '\\' || opener == '\'') {
         word.append(text.charAt(at++));
       } else if (opener == '$'
@@ -97,8 +133,8 @@ final class Lexer {
 
   private void escaped(StringBuilder word, String escapable) {
     at++;
-    if (at == text.length()) {
-      unclosed = "a continued line";
+    if (!continuesTo(at)) {
+      unclosed = CONTINUED_LINE;
     } else if (text.charAt(at) == '\n') {
       at++;
     } else {
@@ -107,16 +143,15 @@ final class Lexer {
   }
 
   /** A glob such as <code>{a,b}</code>, or a pattern such as {@code [a-z]}, is not JSON. */
-  private boolean opensJson(int wordStart) {
+  private boolean opensJson(int wordStart, int valueStart) {
     char c = text.charAt(at);
     if (c != '{' && c != '[') {
       return false;
     }
-    boolean startsValue = at > wordStart && text.indexOf('=', wordStart) == at - 1;
-    if (startsValue && text.startsWith(":=", at - 2)) {
+    if (at == valueStart && at - 2 >= wordStart && isAt(at - 2, ':')) {
       return true;
     }
-    return (at == wordStart || startsValue)
+    return (at == wordStart || at == valueStart)
         && (opensObject() || (c == '[' && "\"{".indexOf(nextVisible()) >= 0));
   }
 
@@ -149,7 +184,7 @@ final class Lexer {
       } else if (c == '}' || c == ']') {
         depth--;
       }
-    } while (depth > 0 && at < text.length());
+    } while (depth > 0 && continuesTo(at));
     word.append(text, start, at);
     unclosed = depth > 0 ? Statement.JSON : "";
   }

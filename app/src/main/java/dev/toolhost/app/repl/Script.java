@@ -2,15 +2,18 @@ package dev.toolhost.app.repl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.CommandContext;
 import dev.toolhost.app.cli.Options;
+import dev.toolhost.app.cli.TextInputs;
 import dev.toolhost.app.console.Invocation;
 import dev.toolhost.runtime.call.Outcome;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +29,10 @@ record Script(CommandContext context) implements Surface {
     int firstFailure = 0;
     try {
       while (!interpreter.isFinished()) {
-        String text = nextStatement(lines);
+        String text =
+            lines.ready()
+                ? nextStatement(lines)
+                : TextInputs.interruptibly(() -> nextStatement(lines));
         if (text == null) {
           break;
         }
@@ -49,25 +55,25 @@ record Script(CommandContext context) implements Surface {
     if (first == null) {
       return null;
     }
-    StringBuilder text = new StringBuilder(first.startsWith("\ufeff") ? first.substring(1) : first);
-    String unclosed = Statement.last(text.toString()).unclosed();
-    while (!unclosed.isEmpty()) {
-      String line = lines.readLine();
-      if (line == null) {
-        break;
-      }
-      text.append('\n').append(line);
-      if (mayClose(unclosed, line)) {
-        unclosed = Statement.last(text.toString()).unclosed();
-      }
+    StringBuilder text = new StringBuilder(Bom.strip(first));
+    try {
+      new Lexer(text, 0, () -> addLine(lines, text)).statement();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
     return text.toString();
   }
 
-  /** Saves reading a long statement again for each of its lines. */
-  private static boolean mayClose(String unclosed, String line) {
-    return !unclosed.equals(Statement.JSON)
-        || ((line.contains("}") || line.contains("]")) && !line.stripTrailing().endsWith(","));
+  private static boolean addLine(BufferedReader lines, StringBuilder text) {
+    try {
+      String line = lines.readLine();
+      if (line != null) {
+        text.append('\n').append(line);
+      }
+      return line != null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

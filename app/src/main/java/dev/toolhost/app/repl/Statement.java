@@ -11,6 +11,7 @@ import java.util.List;
  */
 record Statement(List<Word> words, int end, String unclosed) {
   static final String JSON = "JSON";
+  private static final String SHELL_SIGNS = "`$&|;<>(){}\\[\\]*?#";
 
   /**
    * A word, and its place in the text.
@@ -22,7 +23,7 @@ record Statement(List<Word> words, int end, String unclosed) {
 
   /** The statement that starts at this index. A {@code !} command takes the rest of the text. */
   static Statement read(String text, int from) {
-    return new Lexer(text, from).statement();
+    return new Lexer(text, from, () -> false).statement();
   }
 
   /** The last statement of the text, which is the one being typed. */
@@ -32,6 +33,11 @@ record Statement(List<Word> words, int end, String unclosed) {
       statement = read(text, statement.end());
     }
     return statement;
+  }
+
+  /** The part of the text from the first of these words to the last, with its quotes and spaces. */
+  static String asTyped(List<Word> words, String text) {
+    return text.substring(words.get(0).start(), words.get(words.size() - 1).end());
   }
 
   /** The first word, or nothing. */
@@ -45,6 +51,16 @@ record Statement(List<Word> words, int end, String unclosed) {
 
   boolean isComplete() {
     return unclosed.isEmpty();
+  }
+
+  /** How to type the text as one word of a {@code !} command, which Bash reads. */
+  static String escapeForShell(String text) {
+    return text.replaceAll("[\\\\ '\"" + SHELL_SIGNS + "]", "\\\\$0");
+  }
+
+  /** Removes those backslashes of {@link #escapeForShell} that reading a statement keeps. */
+  static String unescapeForShell(String word) {
+    return word.replaceAll("\\\\([" + SHELL_SIGNS + "])", "$1");
   }
 
   /** How to type the text as one word. */

@@ -10,13 +10,16 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -146,14 +149,78 @@ class CliTest {
   }
 
   @Test
-  void everyCommandsHelpHasAnExample() {
+  void everyCommandsHelpFitsATerminalAndHasExamplesThatParse() {
     Deque<CommandLine> commands = new ArrayDeque<>(List.of(Commands.cli().model()));
     while (!commands.isEmpty()) {
       CommandLine command = commands.remove();
       commands.addAll(command.getSubcommands().values());
       String[] words = (command.getCommandSpec().qualifiedName() + " --help").split(" ");
-      assertThat(scratch.run(Arrays.copyOfRange(words, 1, words.length)).out())
+      String help = scratch.run(Arrays.copyOfRange(words, 1, words.length)).out();
+      assertThat(help)
           .contains("Usage: " + command.getCommandSpec().qualifiedName(), "Examples:\n  ");
+      assertThat(help.lines()).allMatch(line -> line.length() <= 80);
+      for (String example : help.substring(help.indexOf("Examples:\n")).lines().skip(1).toList()) {
+        assertThat(example).as("an example that is not wrapped").contains("toolhost");
+        String[] typed =
+            example
+                .replaceAll("'[^']*'", "quoted")
+                .replaceAll(".*toolhost ?| < .*|\\)$", "")
+                .split(" +");
+        assertThat(
+                Commands.cli()
+                    .model()
+                    .parseArgs(typed[0].isEmpty() ? new String[0] : typed)
+                    .unmatched())
+            .as(example)
+            .isEmpty();
+      }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run --tool Read --input -", "--yes"})
+  @Timeout(60)
+  void aCancelEndsTheWaitForStandardInput(String line) {
+    Thread command = Thread.currentThread();
+    Semaphore more = new Semaphore(0);
+    InputStream silent =
+        new InputStream() {
+          @Override
+          public int read() {
+            command.interrupt();
+            more.acquireUninterruptibly();
+            return -1;
+          }
+
+          @Override
+          public int read(byte[] buffer, int offset, int length) {
+            return read();
+          }
+        };
+    OutputStream unseen = OutputStream.nullOutputStream();
+    int exitCode = Commands.cli().run(scratch.invocation(silent, unseen, unseen, line.split(" ")));
+    Thread.interrupted();
+    more.release();
+    assertThat(exitCode).isEqualTo(130);
+  }
+
+  @Test
+  void standardInputGivesOnlyOneValue() throws IOException {
+    Path file = scratch.write("a.txt", "old");
+    scratch.run("run", "--tool", "Read", "a.txt");
+    Scratch.Ran ran =
+        scratch.pipe(
+            "old", "run", "--yes", "--tool", "Edit", "a.txt", "old_string@=-", "new_string@=-");
+    assertThat(ran.err()).contains("only one value");
+    assertThat(file).hasContent("old");
+  }
+
+  @Test
+  void anInputPastTheLimitIsRefused() throws IOException {
+    try (RandomAccessFile big = new RandomAccessFile(scratch.write("big", "").toFile(), "rw")) {
+      big.setLength(1L << 30);
+    }
+    assertThat(scratch.run("run", "--tool", "Write", "a.txt", "content@=big").err())
+        .contains("larger than 64 MiB");
   }
 }
