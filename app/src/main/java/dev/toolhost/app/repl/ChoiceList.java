@@ -7,6 +7,7 @@ import dev.toolhost.app.render.Width;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
 import org.jline.reader.CompletingParsedLine;
@@ -28,11 +29,13 @@ final class ChoiceList implements Completer, CompletionMatcher {
 
   @Override
   public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
-    List<Choice> choices =
-        new ArrayList<>(completions.of(TypedLine.of(line.line(), line.cursor()).statement()));
+    List<Statement.Word> words = TypedLine.of(line.line(), line.cursor()).statement();
+    UnaryOperator<String> escape =
+        words.get(0).text().startsWith("!") ? Statement::escapeForShell : Statement::escape;
+    List<Choice> choices = new ArrayList<>(completions.of(words));
     choices.removeIf(choice -> !ControlCharacters.oneLine(choice.word()).equals(choice.word()));
     commonPrefix =
-        Statement.escape(choices.stream().map(Choice::word).reduce(ChoiceList::shared).orElse(""));
+        escape.apply(choices.stream().map(Choice::word).reduce(ChoiceList::shared).orElse(""));
     Keyboard.Size size = screen.keyboard().size();
     int widest = choices.stream().mapToInt(choice -> Width.of(choice.label())).max().orElse(0);
     boolean described = choices.stream().anyMatch(choice -> !choice.about().isBlank());
@@ -52,7 +55,7 @@ final class ChoiceList implements Completer, CompletionMatcher {
               : label;
       candidates.add(
           new Candidate(
-              Statement.escape(choice.word()),
+              escape.apply(choice.word()),
               display,
               heading,
               null,

@@ -46,7 +46,8 @@ record Completions(Catalog catalog, Session session) {
     String head = words.get(0).text();
     String typed = words.get(words.size() - 1).text();
     if (head.startsWith("!")) {
-      return words.size() == 1 ? Choice.after("!", paths(typed.substring(1))) : paths(typed);
+      String path = Statement.unescapeForShell(typed);
+      return words.size() == 1 ? Choice.after("!", paths(path.substring(1))) : paths(path);
     }
     if (words.size() == 1) {
       return head.startsWith("/")
