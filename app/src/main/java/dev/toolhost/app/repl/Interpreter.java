@@ -56,7 +56,7 @@ final class Interpreter {
       Statement statement = Statement.read(text, at);
       at = statement.end();
       try {
-        exitCode = statement.words().isEmpty() ? 0 : run(statement);
+        exitCode = statement.words().isEmpty() ? 0 : run(statement, text);
       } catch (ToolException | InterruptedException | RuntimeException | OutOfMemoryError thrown) {
         ToolException failure = Failures.explain("toolhost", thrown);
         surface.fail(failure);
@@ -66,7 +66,7 @@ final class Interpreter {
     return exitCode;
   }
 
-  private int run(Statement statement) throws ToolException, InterruptedException {
+  private int run(Statement statement, String text) throws ToolException, InterruptedException {
     String head = statement.head();
     if (!statement.isComplete()) {
       throw Options.usage("The input ended inside " + statement.unclosed() + ".");
@@ -76,24 +76,13 @@ final class Interpreter {
           "Put a tool's name before the JSON, as in: Read {\"file_path\": \"pom.xml\"}");
     }
     if (head.startsWith("/") || List.of("help", "exit", "quit").contains(head)) {
-      Slash slash =
-          Slash.of(head.startsWith("/") ? head : "/" + head)
-              .orElseThrow(
-                  () ->
-                      Options.usage(
-                          "There is no command "
-                              + head
-                              + "."
-                              + NearMiss.hint(
-                                  head, Arrays.stream(Slash.values()).map(Slash::word).toList())
-                              + " See /help"));
-      return run(slash, statement.arguments());
+      return run(slash(head), statement.arguments(), text);
     }
-    Dialog dialog = new Dialog(context, invocation(List.of()), new Answers(List.of()));
+    Dialog dialog = dialog();
     dialog.showBelow(surface::footer);
     ToolCall call =
         head.startsWith("!")
-            ? ToolCall.of("Bash", Json.object().put("command", head.substring(1).strip()))
+            ? ToolCall.of("Bash", shellInput(head))
             : ToolCall.of(
                 head, tool -> dialog.askForMissing(tool, input(tool, statement.arguments())));
     Outcome outcome = dialog.call(call, null);
@@ -104,7 +93,29 @@ final class Interpreter {
     return outcome.exitCode();
   }
 
-  private int run(Slash slash, List<Statement.Word> arguments)
+  private static Slash slash(String head) throws ToolException {
+    List<String> known = Arrays.stream(Slash.values()).map(Slash::word).toList();
+    return Slash.of(head.startsWith("/") ? head : "/" + head)
+        .orElseThrow(
+            () ->
+                Options.usage(
+                    "There is no command "
+                        + head
+                        + "."
+                        + NearMiss.hint(head, known)
+                        + " See /help"));
+  }
+
+  private static ObjectNode shellInput(String typed) {
+    return Json.object().put("command", typed.substring(1).strip());
+  }
+
+  private Dialog dialog() throws ToolException {
+    return new Dialog(context, invocation(List.of()), new Answers(List.of()));
+  }
+
+  /** The text is the one in which the arguments have their places. */
+  private int run(Slash slash, List<Statement.Word> arguments, String text)
       throws ToolException, InterruptedException {
     List<String> words = arguments.stream().map(Statement.Word::text).toList();
     Printer printer = new Printer(invocation(List.of()), context.printer().format());
@@ -114,23 +125,21 @@ final class Interpreter {
       throw Options.usage(slash.word() + " takes no arguments.");
     }
     switch (slash) {
-      case HELP -> printer.text(Slash.help());
+      case HELP -> printer.text(Slash.help(printer.columns()));
       case EXIT -> finished = true;
       case LAST -> printer.text(wholeLast());
       case MODE -> commands.mode(words);
       case TASKS -> commands.tasks();
       case RELOAD -> commands.reload();
-      case PERMISSIONS -> new RuleCommands(context.host(), session, printer).run(words);
+      case PERMISSIONS -> new RuleCommands(context.host(), session, printer).run(arguments, text);
       case EXPLAIN -> {
-        return subcommand(slash, explained(arguments));
+        return subcommand(slash, explained(arguments, text));
       }
       default -> {
         if (slash == Slash.MCP && words.isEmpty()) {
           commands.servers();
         } else if (slash == Slash.TRUST && words.isEmpty() && canOfferTrust()) {
-          boolean trusted =
-              new Dialog(context, invocation(List.of()), new Answers(List.of())).offerTrust();
-          printer.text(trusted ? "Trusted." : "Still not trusted.");
+          printer.text(dialog().offerTrust() ? "Trusted." : "Still not trusted.");
         } else {
           int exitCode = subcommand(slash, words);
           if (exitCode == 0 && slash == Slash.MCP && words.contains("login")) {
@@ -140,6 +149,7 @@ final class Interpreter {
         }
       }
     }
+    printer.requireDelivered();
     return 0;
   }
 
@@ -165,7 +175,7 @@ final class Interpreter {
   }
 
   /** Turns a call as it is typed here into the options of {@code explain}. */
-  private List<String> explained(List<Statement.Word> call)
+  private List<String> explained(List<Statement.Word> call, String text)
       throws ToolException, InterruptedException {
     List<String> words = call.stream().map(Statement.Word::text).toList();
     if (words.isEmpty()) {
@@ -173,6 +183,10 @@ final class Interpreter {
     }
     if (words.get(0).startsWith("-")) {
       return words;
+    }
+    if (text.startsWith("!", call.get(0).start())) {
+      return List.of(
+          "--tool", "Bash", "--input", Json.text(shellInput(Statement.asTyped(call, text))));
     }
     Tool<?, ?> tool = context.host().tool(words.get(0));
     return List.of(

@@ -30,28 +30,30 @@ record RuleCommands(ToolHost host, Session session, Printer printer) {
   private static final String USAGE =
       "Use: /permissions add [allow|ask|deny] RULE [--scope local|project|user], or /permissions remove [allow|ask|deny] RULE";
 
-  void run(List<String> given) throws ToolException, InterruptedException {
-    if (given.isEmpty() || given.equals(List.of("list"))) {
+  /** The text is the one in which the words have their places. */
+  void run(List<Statement.Word> given, String text) throws ToolException, InterruptedException {
+    String verb = given.isEmpty() ? "list" : given.get(0).text();
+    if (verb.equals("list") && given.size() < 2) {
       list();
       return;
     }
-    List<String> words = new ArrayList<>(given);
-    boolean removing = words.get(0).equals("remove");
-    if (removing || words.get(0).equals("add")) {
+    List<Statement.Word> words = new ArrayList<>(given);
+    boolean removing = verb.equals("remove");
+    if (removing || verb.equals("add")) {
       words.remove(0);
-    } else if (!EFFECTS.contains(words.get(0))) {
+    } else if (!EFFECTS.contains(verb)) {
       throw Options.usage(USAGE);
     }
     Scope scope = takeScope(words);
     Permission effect =
-        !words.isEmpty() && EFFECTS.contains(words.get(0))
-            ? Permission.valueOf(words.remove(0).toUpperCase(Locale.ROOT))
+        !words.isEmpty() && EFFECTS.contains(words.get(0).text())
+            ? Permission.valueOf(words.remove(0).text().toUpperCase(Locale.ROOT))
             : null;
     if (words.isEmpty()) {
       throw Options.usage(USAGE);
     }
-    // A rule such as Bash(git status) needs no quotes.
-    String rule = String.join(" ", words);
+    // A rule such as Bash(echo "a b") needs no quotes round it, and keeps those inside it.
+    String rule = words.size() == 1 ? words.get(0).text() : Statement.asTyped(words, text);
     String message =
         removing
             ? remove(effect, rule, scope)
@@ -62,16 +64,24 @@ record RuleCommands(ToolHost host, Session session, Printer printer) {
     printer.answer(Json.object().put("ok", true).put("message", message), () -> message);
   }
 
-  private static @Nullable Scope takeScope(List<String> words) throws ToolException {
-    int flag = words.indexOf("--scope");
-    if (flag < 0) {
-      return null;
+  /** It stands before the rule or after it. Anywhere else it is a part of the rule. */
+  private static @Nullable Scope takeScope(List<Statement.Word> words) throws ToolException {
+    List<String> texts = words.stream().map(Statement.Word::text).toList();
+    for (int flag = 0; flag < texts.size(); flag++) {
+      boolean outside =
+          flag == 0
+              || (flag == 1 && EFFECTS.contains(texts.get(0)))
+              || (flag >= texts.size() - 2 && !texts.get(texts.size() - 1).endsWith(")"));
+      if (outside && texts.get(flag).equals("--scope")) {
+        String name = flag + 1 < texts.size() ? texts.get(flag + 1) : "";
+        if (!List.of("local", "project", "user").contains(name)) {
+          throw Options.usage(USAGE);
+        }
+        words.subList(flag, flag + 2).clear();
+        return Scope.valueOf(name.toUpperCase(Locale.ROOT));
+      }
     }
-    words.remove(flag);
-    if (flag == words.size() || !List.of("local", "project", "user").contains(words.get(flag))) {
-      throw Options.usage(USAGE);
-    }
-    return Scope.valueOf(words.remove(flag).toUpperCase(Locale.ROOT));
+    return null;
   }
 
   private void list() throws ToolException {

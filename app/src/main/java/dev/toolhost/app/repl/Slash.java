@@ -1,6 +1,7 @@
 package dev.toolhost.app.repl;
 
 import dev.toolhost.app.render.Columns;
+import dev.toolhost.app.render.Width;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,7 +58,7 @@ enum Slash {
     return about;
   }
 
-  static String help() {
+  static String help(int columns) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("Read pom.xml limit=5", "Call a tool: values in order, or key=value"));
     rows.add(List.of("Read {\"file_path\": \"a\"}", "The same with JSON, over any lines"));
@@ -65,7 +66,7 @@ enum Slash {
     for (Slash slash : values()) {
       rows.add(List.of(slash.usage(), slash.about));
     }
-    return Columns.align(rows)
-        + "Tab completes · → takes the suggestion · Ctrl-R searches · Ctrl-C cancels";
+    String keys = "Tab completes · → takes the suggestion · Ctrl-R searches · Ctrl-C cancels";
+    return Columns.wrap(rows, columns) + String.join("\n", Width.wrap(keys, columns));
   }
 }

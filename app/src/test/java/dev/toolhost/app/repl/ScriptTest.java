@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.toolhost.api.Json;
 import dev.toolhost.app.Scratch;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptTest {
   private Scratch scratch;
@@ -108,5 +111,67 @@ class ScriptTest {
     List<String> lines = scratch.pipe(script, "--yes", "--output", "json").out().lines().toList();
     assertThat(Json.parse(lines.get(1)).at("/0/status").asText()).isEqualTo("running");
     assertThat(Json.parse(lines.get(2)).path("name").asText()).isEqualTo("Glob");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Bash(echo \"a  b\" 'c')",
+        "Bash(npm init --scope user x)",
+        "Bash(npm init --scope user)"
+      })
+  void aRuleIsSavedAsItWasTyped(String rule) throws IOException {
+    Scratch.Ran ran =
+        scratch.pipe(
+            "/permissions add deny "
+                + rule
+                + "\n/permissions add --scope user ask "
+                + rule
+                + "\n/permissions remove deny "
+                + rule
+                + " --scope local");
+    assertThat(ran.exitCode()).as(ran.err()).isZero();
+    assertThat(
+            Json.parse(Files.readString(scratch.toolhostHome().resolve("settings.json")))
+                .at("/permissions/ask/0")
+                .asText())
+        .isEqualTo(rule);
+  }
+
+  @Test
+  void aShellLineIsExplainedAsItWouldRun() {
+    assertThat(
+            scratch
+                .pipe(
+                    "/explain !echo 'a; rm b'\n/explain !echo a; rm b",
+                    "--deny",
+                    "Bash(rm *)",
+                    "--allow",
+                    "Bash(echo *)")
+                .out())
+        .startsWith("allow")
+        .containsOnlyOnce("deny:");
+  }
+
+  @Test
+  void aShellLineContinuesAfterAnOddNumberOfBackslashes() {
+    assertThat(scratch.pipe("!echo a\\\\\n!echo b\\\\\\\nc\n", "--yes").out())
+        .isEqualTo("a\\\nb\\c\n");
+  }
+
+  @Test
+  @Timeout(60)
+  void aValueOfVeryManyLinesIsReadOnce() {
+    String text = "\"a\" }\n".repeat(300_000);
+    Scratch.Ran ran = scratch.pipe("Write b.txt \\\n'" + text + "'\n!echo after", "--yes");
+    assertThat(ran.out()).endsWith("after\n");
+    assertThat(scratch.project().resolve("b.txt")).hasSize(text.length());
+  }
+
+  @Test
+  void lastSaysWhereItCutsAResult() {
+    String shown = scratch.pipe("!head -c 17000000 /dev/zero | tr '\\0' x\n/last", "--yes").out();
+    assertThat(shown.substring(shown.length() - 300))
+        .contains("x\n[Cut at 16 MiB. The rest is in /");
   }
 }
