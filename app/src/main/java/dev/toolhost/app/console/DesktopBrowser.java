@@ -4,7 +4,6 @@ import dev.toolhost.mcp.auth.Browser;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -21,7 +20,7 @@ public record DesktopBrowser(Invocation invocation, Consumer<String> notices) im
    */
   public void launch(URI page) {
     String opener = opener();
-    if (opener.isEmpty() || !List.of("http", "https").contains(String.valueOf(page.getScheme()))) {
+    if (opener.isEmpty() || !isWebPage(page)) {
       return;
     }
     // Not one of the host's processes: the user's browser must outlive it.
@@ -36,6 +35,11 @@ public record DesktopBrowser(Invocation invocation, Consumer<String> notices) im
     } catch (IOException ignored) {
       // The address has been shown.
     }
+  }
+
+  public static boolean isWebPage(URI address) {
+    return "http".equalsIgnoreCase(address.getScheme())
+        || "https".equalsIgnoreCase(address.getScheme());
   }
 
   private String opener() {

@@ -39,6 +39,12 @@ public record Invocation(
   /** Which of the three streams are a terminal. */
   public record Terminals(boolean in, boolean out, boolean err) {
     public static final Terminals NONE = new Terminals(false, false, false);
+
+    /** Whether they understand no escape sequences. */
+    public static boolean areDumb(Map<String, String> environment) {
+      String type = environment.getOrDefault("TERM", "");
+      return type.isEmpty() || type.startsWith("dumb");
+    }
   }
 
   /** The launcher sets LC_ALL for the JVM, and passes the caller's own value under this name. */

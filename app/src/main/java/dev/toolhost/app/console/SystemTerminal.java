@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
-import org.jline.reader.LineReader;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
@@ -18,11 +17,6 @@ public final class SystemTerminal {
   private static final long RELEASE_SECONDS = 3;
 
   private SystemTerminal() {}
-
-  /** On a dumb terminal JLine leaves editing to the system, but here it gets every key itself. */
-  public static void allowEditing(LineReader reader) {
-    reader.getKeyMaps().put(LineReader.MAIN, reader.getKeyMaps().get(LineReader.EMACS));
-  }
 
   /**
    * It reads standard input, and writes to the stream given. When the process is told to end, it
@@ -41,7 +35,10 @@ public final class SystemTerminal {
     // Every terminal can backspace, which is all that editing a line needs.
     InfoCmp.setLoadedInfoCmp(
         Terminal.TYPE_DUMB, "dumb,\n\tam,\n\tbel=^G, cr=^M, cub1=^H, cud1=^J, ind=^J,");
-    String type = System.getenv().getOrDefault("TERM", "");
+    String type =
+        Invocation.Terminals.areDumb(System.getenv()) ? Terminal.TYPE_DUMB : System.getenv("TERM");
+    // For a type that this machine does not know, as is common over ssh.
+    InfoCmp.setDefaultInfoCmp(type, () -> InfoCmp.getDefaultInfoCmp("xterm-256color"));
     // Not built by the builder, whose dumb terminal can neither read one key nor catch Ctrl-C.
     IllegalStateException reasons = new IllegalStateException();
     for (TerminalProvider provider :
@@ -49,7 +46,7 @@ public final class SystemTerminal {
       if (provider.isSystemStream(SystemStream.Input) && provider.isSystemStream(output)) {
         return provider.sysTerminal(
             "toolhost",
-            type.isEmpty() ? Terminal.TYPE_DUMB : type,
+            type,
             false,
             UTF_8,
             UTF_8,

@@ -1,5 +1,6 @@
 package dev.toolhost.app.console;
 
+import dev.toolhost.api.ErrorKind;
 import java.io.IOError;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -8,9 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
-import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
-import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.spi.SystemStream;
@@ -29,7 +28,12 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
 
   static Keyboard onStandardError(Lock inUse) {
     try {
-      return new TerminalKeyboard(SystemTerminal.open(SystemStream.Error, inUse));
+      Terminal terminal = SystemTerminal.open(SystemStream.Error, inUse);
+      // What the JVM does by itself. After reading a line, JLine would put the system's default in
+      // its place, which skips the shutdown hooks.
+      terminal.handle(
+          Terminal.Signal.INT, signal -> Runtime.getRuntime().exit(ErrorKind.CANCELLED.exitCode()));
+      return new TerminalKeyboard(terminal);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -72,14 +76,7 @@ public record TerminalKeyboard(Terminal terminal) implements Keyboard {
 
   @Override
   public Optional<String> readLine(String prompt, boolean hidden) throws InterruptedException {
-    LineReader reader =
-        LineReaderBuilder.builder()
-            .terminal(terminal)
-            .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-            .variable(LineReader.DISABLE_HISTORY, true)
-            .parser(new DefaultParser().escapeChars(null))
-            .build();
-    SystemTerminal.allowEditing(reader);
+    LineReader reader = new TerminalLineReader(terminal);
     int lastLine = prompt.lastIndexOf('\n') + 1;
     print(prompt.substring(0, lastLine));
     try {

@@ -102,7 +102,7 @@ public final class Dialog implements Caller, Approver {
   private Outcome watch(ToolCall call, @Nullable Tool<?, ?> unlisted) throws ToolException {
     Session session = context.session();
     LiveView live = null;
-    if (invocation.terminals().err() && !Palette.isDumb(invocation.environment())) {
+    if (invocation.terminals().err() && !Invocation.Terminals.areDumb(invocation.environment())) {
       live = new LiveView(invocation.err(), palette, footer == null ? List::of : footer);
       live.start();
     }

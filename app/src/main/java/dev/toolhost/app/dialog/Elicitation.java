@@ -154,10 +154,7 @@ record Elicitation(
   private static Optional<URI> webPage(String address) {
     try {
       return Optional.of(new URI(address))
-          .filter(
-              uri ->
-                  uri.getHost() != null
-                      && List.of("http", "https").contains(String.valueOf(uri.getScheme())));
+          .filter(uri -> uri.getHost() != null && DesktopBrowser.isWebPage(uri));
     } catch (URISyntaxException malformed) {
       return Optional.empty();
     }

@@ -1,6 +1,7 @@
 package dev.toolhost.app.doctor;
 
 import dev.toolhost.api.Listing;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.runtime.extension.Extensions;
 import java.util.List;
 
@@ -19,9 +20,9 @@ final class ExtensionChecks {
         AREA,
         String.join(
             ", ",
-            Report.counted(tools.items().size(), "tool"),
-            Report.counted((long) resources.items().size() + templates.items().size(), "resource"),
-            Report.counted(prompts.items().size(), "prompt")));
+            Counted.of(tools.items().size(), "tool"),
+            Counted.of((long) resources.items().size() + templates.items().size(), "resource"),
+            Counted.of(prompts.items().size(), "prompt")));
     for (Listing<?> listing : List.of(tools, resources, templates, prompts)) {
       listing
           .problems()

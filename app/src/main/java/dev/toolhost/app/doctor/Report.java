@@ -3,6 +3,7 @@ package dev.toolhost.app.doctor;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.app.render.Counted;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -67,14 +68,10 @@ final class Report {
     }
     return text
         + "\n"
-        + counted(count(Status.PROBLEM), "problem")
+        + Counted.of(count(Status.PROBLEM), "problem")
         + ", "
-        + counted(count(Status.WARNING), "warning")
+        + Counted.of(count(Status.WARNING), "warning")
         + ".";
-  }
-
-  static String counted(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 
   private long count(Status status) {

@@ -4,6 +4,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.mcp.client.ServerStatus;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Configuration;
@@ -38,9 +39,7 @@ record RuleChecks(
     if (sound) {
       report.ok(
           AREA,
-          Report.counted(rules.size(), "rule")
-              + ", in mode "
-              + configuration.settings().mode().key());
+          Counted.of(rules.size(), "rule") + ", in mode " + configuration.settings().mode().key());
     }
     hookMatchers(tools, names);
   }

@@ -1,6 +1,7 @@
 package dev.toolhost.app.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.mcp.client.McpServers;
 import dev.toolhost.mcp.client.ServerListener;
 import dev.toolhost.mcp.client.ServerStatus;
@@ -84,7 +85,7 @@ final class ServerChecks {
         server.name()
             + (startMillis == null ? " was already running" : " started in " + startMillis + " ms")
             + ": "
-            + (tools == null ? "no list of tools" : Report.counted(tools, "tool"))
+            + (tools == null ? "no list of tools" : Counted.of(tools, "tool"))
             + ", "
             + server.transport()
             + ", MCP "

@@ -1,5 +1,6 @@
 package dev.toolhost.app.render;
 
+import dev.toolhost.app.console.Invocation;
 import java.util.Map;
 
 /** Colours for a terminal, or none. The text given must already be safe to show. */
@@ -7,13 +8,9 @@ public record Palette(boolean colours) {
   /** Colours only on a terminal that has them, and never under {@code NO_COLOR}. */
   public static Palette of(Map<String, String> environment, boolean terminal) {
     return new Palette(
-        terminal && !isDumb(environment) && environment.getOrDefault("NO_COLOR", "").isEmpty());
-  }
-
-  /** Whether the terminal understands no escape sequences. */
-  public static boolean isDumb(Map<String, String> environment) {
-    String type = environment.getOrDefault("TERM", "");
-    return type.isEmpty() || type.startsWith("dumb");
+        terminal
+            && !Invocation.Terminals.areDumb(environment)
+            && environment.getOrDefault("NO_COLOR", "").isEmpty());
   }
 
   public String bold(String text) {

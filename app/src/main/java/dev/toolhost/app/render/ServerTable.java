@@ -49,10 +49,7 @@ public record ServerTable(Settings settings, List<ServerStatus> servers) {
           List.of(
               name,
               server.path("state").asText().replace('_', ' '),
-              server.has("tools")
-                  ? server.get("tools").asInt()
-                      + (server.get("tools").asInt() == 1 ? " tool" : " tools")
-                  : "",
+              server.has("tools") ? Counted.of(server.get("tools").asInt(), "tool") : "",
               (server.path("transport").asText() + " " + server.path("revision").asText()).strip(),
               server.path("source").asText().replace(settings.projectRoot() + "/", "")));
       if (server.has("problem") && !server.path("state").asText().equals("disabled")) {

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.UncheckedIOException;
 
 /** A class of its own, so that the YAML library loads only when it is asked for. */
-final class Yaml {
+public final class Yaml {
   private Yaml() {}
 
-  static String text(JsonNode value) {
+  public static String text(JsonNode value) {
     try {
       return YAMLMapper.builder()
           .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)

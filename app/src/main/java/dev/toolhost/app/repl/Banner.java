@@ -4,7 +4,9 @@ import dev.toolhost.api.McpOrigin;
 import dev.toolhost.app.cli.Cli;
 import dev.toolhost.app.dialog.TrustOffer;
 import dev.toolhost.app.render.ControlCharacters;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.app.render.Palette;
+import dev.toolhost.app.render.Width;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.settings.ServerEntry;
 import dev.toolhost.runtime.settings.Settings;
@@ -19,7 +21,7 @@ record Banner(ToolHost host, Screen screen) {
     Palette palette = screen.palette();
     List<String> loaded = new ArrayList<>();
     loaded.add(
-        count(
+        Counted.of(
             host.knownToolNames().stream()
                 .filter(name -> !name.startsWith(McpOrigin.PREFIX))
                 .count(),
@@ -32,8 +34,8 @@ record Banner(ToolHost host, Screen screen) {
     loaded.add(
         servers.isEmpty()
             ? "no MCP servers"
-            : count(servers.size(), "MCP server") + " (" + String.join(", ", servers) + ")");
-    loaded.add(count(settings.rules().size(), "rule"));
+            : Counted.of(servers.size(), "MCP server") + " (" + String.join(", ", servers) + ")");
+    loaded.add(Counted.of(settings.rules().size(), "rule"));
     loaded.add("mode " + settings.mode().key());
     String home = settings.environment().getOrDefault("HOME", "");
     Path root = settings.projectRoot();
@@ -46,9 +48,10 @@ record Banner(ToolHost host, Screen screen) {
             + " in "
             + ControlCharacters.oneLine(place)
             + "\n"
-            + ControlCharacters.oneLine(String.join(" · ", loaded))
+            + wrapped(ControlCharacters.oneLine(String.join(" · ", loaded)))
             + "\n"
-            + palette.dim("Try Glob '*' or !ls or /tools. Tab completes, and /help lists the rest.")
+            + palette.dim(
+                wrapped("Try Glob '*' or !ls or /tools. Tab completes, and /help lists the rest."))
             + "\n";
     if (settings.trust().isTrusted()) {
       return text;
@@ -62,7 +65,7 @@ record Banner(ToolHost host, Screen screen) {
             .text();
   }
 
-  static String count(long number, String thing) {
-    return number + " " + thing + (number == 1 ? "" : "s");
+  private String wrapped(String line) {
+    return String.join("\n", Width.wrap(line, screen.keyboard().size().columns() - 1));
   }
 }

@@ -1,12 +1,8 @@
 package dev.toolhost.app.repl;
 
-import dev.toolhost.api.ToolException;
-import dev.toolhost.app.console.SystemTerminal;
+import dev.toolhost.app.console.TerminalLineReader;
 import dev.toolhost.app.render.Width;
-import dev.toolhost.runtime.file.PrivateFolder;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -14,7 +10,6 @@ import java.util.function.Supplier;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
-import org.jline.reader.impl.LineReaderImpl;
 import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
@@ -26,7 +21,7 @@ import picocli.CommandLine.Option;
  * JLine's editor, with hints drawn below the line. They are part of the line's own display, so they
  * follow it, survive a resize, and leave nothing in the scrollback.
  */
-final class LineEditor extends LineReaderImpl {
+final class LineEditor extends TerminalLineReader {
   private static final int TAB_CELLS = 4;
 
   private final Hints hints;
@@ -34,10 +29,10 @@ final class LineEditor extends LineReaderImpl {
   private boolean leaving;
 
   LineEditor(Terminal terminal, Hints hints, Completions completions) {
-    super(terminal, "toolhost", new HashMap<>());
+    super(terminal);
     this.hints = hints;
     ChoiceList choices = new ChoiceList(completions, hints.screen());
-    SystemTerminal.allowEditing(this);
+
     setCompleter(choices);
     setCompletionMatcher(choices);
     setParser(
@@ -55,7 +50,7 @@ final class LineEditor extends LineReaderImpl {
             return false;
           }
         });
-    setOpt(Option.DISABLE_EVENT_EXPANSION);
+
     setOpt(Option.LIST_ROWS_FIRST);
     unsetOpt(Option.INSERT_TAB);
     unsetOpt(Option.HISTORY_REDUCE_BLANKS);
@@ -76,13 +71,8 @@ final class LineEditor extends LineReaderImpl {
   /** Keeps the lines typed in a file that only this user can read, or else for this run only. */
   void keepHistory(Path folder, Consumer<String> notices) {
     Path file = folder.resolve("history");
-    try {
-      PrivateFolder.create(folder);
-      PrivateFolder.openLockFile(file).close();
-      setVariable(HISTORY_FILE, file);
-    } catch (IOException e) {
-      notices.accept("History is not saved in " + file + ": " + ToolException.reason(e) + ".");
-    }
+    setVariable(HISTORY_FILE, file);
+    setHistory(new SavedHistory(file, notices));
   }
 
   /** From any thread: if a line is being typed, puts the news above it and keeps it intact. */
@@ -117,6 +107,8 @@ final class LineEditor extends LineReaderImpl {
 
   @Override
   public AttributedString getDisplayedBufferWithPrompts(List<AttributedString> secondaryPrompts) {
+    // JLine sets it again only if it shows it, and one that is not shown must not be taken.
+    setTailTip("");
     AttributedStringBuilder shown =
         new AttributedStringBuilder().append(super.getDisplayedBufferWithPrompts(secondaryPrompts));
     if (!leaving && post == null) {
@@ -151,10 +143,7 @@ final class LineEditor extends LineReaderImpl {
   }
 
   private boolean takeSuggestion() {
-    boolean offered =
-        getAutosuggestion() == SuggestionType.HISTORY
-            && buf.cursor() == buf.length()
-            && !getTailTip().isEmpty();
+    boolean offered = buf.cursor() == buf.length() && !getTailTip().isEmpty();
     if (offered) {
       buf.write(getTailTip());
     }
@@ -180,7 +169,7 @@ final class LineEditor extends LineReaderImpl {
       if (signal == Terminal.Signal.WINCH
           && !now.equals(size)
           && now.getColumns() > 0
-          && !hints.screen().isDumb()) {
+          && !isDumb()) {
         for (int rows = rowsAboveCursor(now.getColumns()); rows > 0; rows--) {
           terminal.puts(Capability.cursor_up);
         }

@@ -9,11 +9,12 @@ import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.console.Keyboard;
 import dev.toolhost.app.console.TerminalKeyboard;
 import dev.toolhost.app.render.ControlCharacters;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.app.render.Envelope;
-import dev.toolhost.app.render.OutputFormat;
 import dev.toolhost.app.render.Palette;
 import dev.toolhost.app.render.RichText;
 import dev.toolhost.app.render.Width;
+import dev.toolhost.app.render.Yaml;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.tools.todo.Todo;
 import java.io.ByteArrayInputStream;
@@ -30,12 +31,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jline.builtins.Less;
 import org.jline.builtins.Source;
 import org.jline.terminal.Terminal;
+import org.jline.utils.AttributedString;
 
 /**
  * The REPL's terminal: results, paged when they are long, and notices, held until there is room.
  */
 final class Screen implements Surface {
   private static final int LINES_KEPT_AFTER_PAGING = 10;
+  private static final int TAB_STOP = 8;
 
   private final CommandContext context;
   private final Terminal terminal;
@@ -60,7 +63,7 @@ final class Screen implements Surface {
   }
 
   boolean isDumb() {
-    return Palette.isDumb(context.invocation().environment());
+    return Invocation.Terminals.areDumb(context.invocation().environment());
   }
 
   /** From any thread. */
@@ -127,9 +130,12 @@ final class Screen implements Surface {
     boolean cancelled = Thread.interrupted();
     print(takeNotices());
     String text =
-        context.printer().format() == OutputFormat.TEXT
-            ? new RichText(context.resultText(), palette, keyboard.size().columns()).of(outcome)
-            : ControlCharacters.show(Json.pretty(Envelope.of(outcome)));
+        switch (context.printer().format()) {
+          case TEXT ->
+              new RichText(context.resultText(), palette, keyboard.size().columns()).of(outcome);
+          case JSON -> ControlCharacters.show(Json.pretty(Envelope.of(outcome)));
+          case YAML -> ControlCharacters.show(Yaml.text(Envelope.of(outcome)));
+        };
     if (cancelled) {
       print(text);
     } else {
@@ -185,7 +191,8 @@ final class Screen implements Surface {
     Keyboard.Size size = keyboard.size();
     List<String> lines = text.lines().toList();
     long rows = lines.stream().limit(size.rows()).mapToLong(line -> rowsOf(line, size)).sum();
-    if (isDumb() || rows < size.rows() - 1) {
+    // The pager draws nothing on a terminal that does not tell its size.
+    if (isDumb() || terminal.getHeight() <= 0 || rows < size.rows() - 1) {
       print(text);
       return;
     }
@@ -211,7 +218,7 @@ final class Screen implements Surface {
     print(
         kept == lines.size()
             ? ""
-            : palette.dim("… " + Banner.count(lines.size() - kept, "more line") + "." + advice));
+            : palette.dim("… " + Counted.of(lines.size() - kept, "more line") + "." + advice));
   }
 
   /** JLine draws light box characters as ASCII, and leaves the heavy ones as they are. */
@@ -226,7 +233,9 @@ final class Screen implements Surface {
   }
 
   private static long rowsOf(String line, Keyboard.Size size) {
-    return 1L + Math.max(0, Width.of(line.replaceAll("\033\\[\\d*m", "")) - 1) / size.columns();
+    return 1L
+        + Math.max(0, AttributedString.fromAnsi(line, TAB_STOP).columnLength() - 1)
+            / size.columns();
   }
 
   /** Advice names a subcommand, which here is a slash command. */

@@ -7,6 +7,7 @@ import dev.toolhost.api.Listing;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.Options;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.app.render.Printer;
 import dev.toolhost.app.render.ServerTable;
 import dev.toolhost.app.workspace.Workspace;
@@ -93,7 +94,7 @@ record SessionCommands(Workspace workspace, Session session, Printer printer) {
         Json.object().put("settingsFiles", files).put("tools", tools.items().size()),
         () ->
             "Read "
-                + Banner.count(files, "settings file")
+                + Counted.of(files, "settings file")
                 + ". There are "
                 + tools.items().size()
                 + " tools.");

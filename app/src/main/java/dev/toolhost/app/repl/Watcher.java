@@ -3,6 +3,7 @@ package dev.toolhost.app.repl;
 import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.render.ControlCharacters;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.app.workspace.Workspace;
 import dev.toolhost.mcp.client.ServerStatus;
 import dev.toolhost.runtime.Session;
@@ -88,7 +89,7 @@ final class Watcher implements AutoCloseable {
               ? ""
               : screen.palette().green("● ")
                   + name
-                  + screen.palette().dim(" connected, " + Banner.count(tools, "tool"));
+                  + screen.palette().dim(" connected, " + Counted.of(tools, "tool"));
       case NEEDS_LOGIN -> screen.problem(name + " needs a login: /mcp login " + name);
       case FAILED ->
           screen.problem(Objects.requireNonNullElse(server.problem(), name + " failed."));

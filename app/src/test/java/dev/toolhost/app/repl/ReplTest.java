@@ -1,8 +1,10 @@
 package dev.toolhost.app.repl;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolhost.app.Scratch;
+import dev.toolhost.runtime.file.PrivateFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -256,6 +258,85 @@ class ReplTest {
       assertThat(seat.raw()).contains("━╋━", "┃");
       seat.type("q").await("✓ DatabaseQuery");
       seat.enter("/tools --output xml").await("✗ --output takes");
+    }
+  }
+
+  @Test
+  void aWideCharacterAtTheMarginLeavesTheNextRowAlone() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      seat.type("Read " + "x".repeat(103) + "자").await("<file_path>");
+      seat.type("차카%").await("%");
+      // It is written again to reach the margin, and must start after 118 of the 120 columns.
+      assertThat(seat.raw()).doesNotContain("[119C자", "\b자").contains("[118C자");
+    }
+  }
+
+  @Test
+  void aDumbTerminalShowsALineWhileItIsTyped() throws Exception {
+    scratch.environment().put("TERM", "dumb");
+    try (Seat seat = new Seat(scratch)) {
+      seat.type("Read").await("toolhost> Read");
+      seat.type("\r").await("file_path:");
+      seat.type("notes").await("file_path: notes");
+      seat.type(".txt\r").await("42!x");
+      seat.awaitPrompt();
+    }
+  }
+
+  @Test
+  void aPasteStillWaitsForEnterAfterTheJobIsResumed() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      int before = seat.raw().length();
+      seat.resume();
+      assertThat(seat.raw().substring(before)).contains("\033[?2004h");
+    }
+  }
+
+  @Test
+  void aCompletedNameReachesBashAsThatName() throws Exception {
+    scratch.write("a (1)/$(b);[c]*&'.txt", "found it");
+    scratch.write("a (2)/other", "");
+    try (Seat seat = new Seat(scratch, "--yes")) {
+      seat.type("!cat a\t").await("> !cat a\\ \\(");
+      seat.type("1\t\t\r").await("found it");
+      seat.awaitPrompt();
+    }
+  }
+
+  @Test
+  void savedHistoryOpensThoughWritesWereCutShort() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      seat.enter("/tasks").await("No background");
+      seat.awaitPrompt();
+    }
+    // Cut inside an escape, and after the first byte of a character.
+    String saved =
+        "1799100000000:Grep a\\\\d \\nlimit=1\n1799100000001:Grep \\\nno time\n1799100000002:Read \u00ec\n";
+    Files.write(history(), saved.getBytes(ISO_8859_1));
+    try (Seat seat = new Seat(scratch)) {
+      assertThat(seat.type("\020\020").await("… limit=1")).contains("> Grep a\\d\n");
+      seat.type(CTRL_C).awaitPrompt();
+    }
+  }
+
+  @Test
+  void historyThatCannotBeSavedIsToldOnce() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      seat.enter("/tasks").await("No background");
+      Path file = history();
+      Files.delete(file);
+      PrivateFolder.create(file);
+      seat.enter("/mode plan").await("History is not saved");
+      seat.enter("/mode default").await("Ask before");
+      assertThat(seat.awaitPrompt().raw()).containsOnlyOnce("History is not saved");
+    }
+  }
+
+  @Test
+  void resultsComeInTheChosenFormat() throws Exception {
+    try (Seat seat = new Seat(scratch, "--output", "yaml")) {
+      seat.enter("Read notes.txt").await("\nok: true\n");
+      seat.awaitPrompt();
     }
   }
 

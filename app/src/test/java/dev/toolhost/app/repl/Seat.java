@@ -111,6 +111,11 @@ final class Seat implements AutoCloseable {
     terminal.raise(Terminal.Signal.WINCH);
   }
 
+  /** As the shell's {@code fg} does. */
+  void resume() {
+    terminal.raise(Terminal.Signal.CONT);
+  }
+
   /** Leaves with Ctrl-D, which must end the REPL with status 0. */
   @Override
   public void close()
