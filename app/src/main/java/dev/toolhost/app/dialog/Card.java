@@ -21,7 +21,7 @@ public final class Card {
   private final Keyboard.Size size;
   private final Palette palette;
   private final List<String> lines = new ArrayList<>();
-  private final StringBuilder keys = new StringBuilder();
+  private final List<String> keys = new ArrayList<>();
 
   public Card(Keyboard.Size size, Palette palette) {
     this.size = size;
@@ -69,7 +69,7 @@ public final class Card {
   }
 
   Card option(char key, String meaning) {
-    keys.append(key);
+    keys.add(String.valueOf(key));
     return add(
         " " + palette.cyan("[" + key + "]") + " ",
         "     ",
@@ -82,9 +82,9 @@ public final class Card {
     if (lines.size() >= size.rows()) {
       warning("This is " + lines.size() + " lines long. Scroll up to read all of it.");
     }
-    String choices = String.join("/", keys.toString().split("", keys.length()));
     return keyboard.choose(
-        text() + palette.bold(question) + " [" + choices + "] ", keys.toString());
+        text() + palette.bold(question) + " [" + String.join("/", keys) + "] ",
+        String.join("", keys));
   }
 
   /** Every line ends in a newline. */

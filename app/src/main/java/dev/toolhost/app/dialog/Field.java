@@ -2,7 +2,8 @@ package dev.toolhost.app.dialog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -44,9 +45,7 @@ record Field(String name, JsonNode form, boolean required) {
 
   /** A missing node if there is none. */
   JsonNode defaultValue() {
-    return schema().hasNonNull("default")
-        ? schema().path("default")
-        : Json.object().path("default");
+    return schema().hasNonNull("default") ? schema().path("default") : MissingNode.getInstance();
   }
 
   boolean isSecret() {
@@ -138,7 +137,7 @@ record Field(String name, JsonNode form, boolean required) {
   private static JsonNode single(String text, SchemaView view) {
     String word = text.strip().toLowerCase(Locale.ROOT);
     if (view.types().equals(Set.of("boolean")) && List.of("y", "yes", "n", "no").contains(word)) {
-      return JsonNodeFactory.instance.booleanNode(word.startsWith("y"));
+      return BooleanNode.valueOf(word.startsWith("y"));
     }
     List<JsonNode> choices = view.choices();
     for (JsonNode choice : choices) {

@@ -2,6 +2,8 @@ package dev.toolhost.app.dialog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.DaemonThreads;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.app.render.Elapsed;
 import dev.toolhost.app.render.Palette;
@@ -50,9 +52,7 @@ final class LiveView implements AutoCloseable {
   }
 
   void start() {
-    Thread painter = new Thread(this::paint, "toolhost-progress");
-    painter.setDaemon(true);
-    painter.start();
+    DaemonThreads.start("toolhost-progress", this::paint);
   }
 
   synchronized void output(String text) {
@@ -131,7 +131,7 @@ final class LiveView implements AutoCloseable {
   }
 
   private static String clipped(String text) {
-    return ControlCharacters.oneLine(text.substring(0, Math.min(text.length(), LINE_CHARS)));
+    return ControlCharacters.oneLine(Shortened.to(text, LINE_CHARS, ""));
   }
 
   private static long millisSince(long nanos) {

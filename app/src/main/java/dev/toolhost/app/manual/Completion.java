@@ -16,7 +16,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * A shell's completion script. Each is a fixed template and one {@code case} branch for each
- * command, which lists its subcommands, its options, and what follows each option.
+ * command, which lists its subcommands, its options, and what follows each option. picocli's own
+ * generator writes only for bash, and cannot offer tool names.
  */
 public enum Completion {
   BASH,

@@ -3,7 +3,6 @@ package dev.toolhost.app.manual;
 import dev.toolhost.api.ErrorKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import picocli.CommandLine;
@@ -11,7 +10,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** Writes toolhost(1) in roff. */
+/** Writes toolhost(1) in roff. picocli's own generator writes AsciiDoc, which needs a converter. */
 public final class ManPage {
   private final StringBuilder roff = new StringBuilder();
 
@@ -77,9 +76,7 @@ public final class ManPage {
   private void exitStatus() {
     Map<Integer, List<String>> kinds = new TreeMap<>(Map.of(0, List.of("success")));
     for (ErrorKind kind : ErrorKind.values()) {
-      kinds
-          .computeIfAbsent(kind.exitCode(), unused -> new ArrayList<>())
-          .add(kind.name().toLowerCase(Locale.ROOT));
+      kinds.computeIfAbsent(kind.exitCode(), unused -> new ArrayList<>()).add(kind.key());
     }
     macro(".SH EXIT STATUS");
     kinds.forEach((code, names) -> item(code.toString(), String.join(", ", names)));
