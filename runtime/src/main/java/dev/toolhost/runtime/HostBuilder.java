@@ -3,6 +3,7 @@ package dev.toolhost.runtime;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolSource;
+import dev.toolhost.runtime.extension.LoadedPlugins;
 import dev.toolhost.runtime.extension.ResourceKind;
 import dev.toolhost.runtime.registry.InputBinder;
 import dev.toolhost.runtime.settings.SettingsRequest;
@@ -26,6 +27,7 @@ public final class HostBuilder {
   private Map<String, String> environment = System.getenv();
   private Consumer<String> notices = notice -> System.err.println("toolhost: " + notice);
   private InputBinder binder = new InputBinder();
+  private @Nullable LoadedPlugins plugins;
   private @Nullable Path directory;
   private @Nullable Path project;
   private @Nullable Path home;
@@ -118,8 +120,14 @@ public final class HostBuilder {
     return this;
   }
 
+  /** Shares plugins, and so their state, with other hosts. The host does not close them. */
+  public HostBuilder plugins(LoadedPlugins shared) {
+    plugins = shared;
+    return this;
+  }
+
   public ToolHost build() throws ToolException {
-    return new ToolHost(request(), tools, sources, resourceKinds, binder, notices);
+    return new ToolHost(request(), tools, sources, resourceKinds, binder, plugins, notices);
   }
 
   /** Where the host would look for its settings. */

@@ -15,6 +15,7 @@ import dev.toolhost.runtime.call.SessionData;
 import dev.toolhost.runtime.call.SessionOptions;
 import dev.toolhost.runtime.call.ToolLookup;
 import dev.toolhost.runtime.extension.Extensions;
+import dev.toolhost.runtime.extension.LoadedPlugins;
 import dev.toolhost.runtime.extension.ResourceKind;
 import dev.toolhost.runtime.file.SafeFiles;
 import dev.toolhost.runtime.process.Processes;
@@ -30,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs tools for any number of sessions, under one project's settings.
@@ -53,10 +55,11 @@ public final class ToolHost implements AutoCloseable {
       List<ToolSource> sources,
       List<ResourceKind> resourceKinds,
       InputBinder binder,
+      @Nullable LoadedPlugins plugins,
       Consumer<String> notices)
       throws ToolException {
     LiveConfiguration configuration = new LiveConfiguration(request, processes, notices);
-    extensions = new Extensions(configuration, tools, resourceKinds, notices);
+    extensions = new Extensions(configuration, tools, resourceKinds, plugins, notices);
     List<ToolSource> allSources = new ArrayList<>(sources);
     allSources.add(extensions);
     ThreadFactory daemons = new DaemonThreads("toolhost-call");

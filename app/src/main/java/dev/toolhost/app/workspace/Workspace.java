@@ -35,7 +35,10 @@ public final class Workspace implements AutoCloseable {
 
   /** A workspace whose servers may be running already, and outlive it. */
   public Workspace(HostBuilder builder, Shared shared) throws ToolException {
-    this(builder.binder(shared.schemas()), shared.servers().pool(), shared);
+    this(
+        builder.binder(shared.schemas()).plugins(shared.plugins()),
+        shared.servers().pool(),
+        shared);
   }
 
   private Workspace(HostBuilder builder, ServerPool pool, @Nullable Shared shared)

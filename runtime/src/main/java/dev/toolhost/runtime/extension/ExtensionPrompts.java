@@ -6,6 +6,7 @@ import dev.toolhost.api.PromptSource;
 import dev.toolhost.api.ResourceSource;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.call.LiveConfiguration;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The prompts in {@code prompts/*.yaml}, and then those of plugins. */
@@ -26,7 +27,16 @@ final class ExtensionPrompts implements PromptSource {
 
   @Override
   public Listing<Prompt> prompts() throws InterruptedException {
-    return plugins.extend(shelf.list(), PromptSource.class, PromptSource::prompts);
+    return plugins.extend(shelf.list(), PromptSource.class, ExtensionPrompts::definedPrompts);
+  }
+
+  /** Asks for each definition here, where a plugin's fault is caught, before a listing does. */
+  private static Listing<Prompt> definedPrompts(PromptSource source) throws InterruptedException {
+    Listing<Prompt> listing = source.prompts();
+    listing
+        .items()
+        .forEach(prompt -> Objects.requireNonNull(prompt.definition(), "definition() is null"));
+    return listing;
   }
 
   @Override

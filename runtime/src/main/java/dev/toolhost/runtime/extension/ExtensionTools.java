@@ -35,16 +35,21 @@ final class ExtensionTools {
 
   Listing<Tool<?, ?>> tools() {
     Listing<CommandTool> declared = commands.list();
-    Listing<Tool<?, ?>> compiled = plugins.list();
+    Listing<PluginTool<?, ?>> compiled = plugins.list();
     Map<String, Tool<?, ?>> tools = new LinkedHashMap<>();
     Set<String> problems = new LinkedHashSet<>(declared.problems());
     problems.addAll(compiled.problems());
     declared.items().forEach(tool -> tools.put(tool.name(), tool));
-    for (Tool<?, ?> tool : compiled.items()) {
+    for (PluginTool<?, ?> tool : compiled.items()) {
+      try {
+        tool.askIfEnabled();
+      } catch (ToolException e) {
+        problems.add(e.getMessage());
+      }
       if (tools.putIfAbsent(tool.name(), tool) != null) {
         problems.add(
             "The plugin class "
-                + tool.getClass().getName()
+                + tool.className()
                 + " is not used: a YAML tool is also named "
                 + tool.name()
                 + ".");
@@ -59,8 +64,9 @@ final class ExtensionTools {
       declared.requireEnabled();
       return Optional.of(declared);
     }
-    for (Tool<?, ?> tool : plugins.list().items()) {
+    for (PluginTool<?, ?> tool : plugins.list().items()) {
       if (tool.name().equals(name)) {
+        tool.askIfEnabled();
         return Optional.of(tool);
       }
     }

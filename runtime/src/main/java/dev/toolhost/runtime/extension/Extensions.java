@@ -10,6 +10,7 @@ import dev.toolhost.api.ToolSource;
 import dev.toolhost.runtime.call.LiveConfiguration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,15 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** What a host's extension folders supply. Nothing is read, or even made, until it is asked for. */
 public final class Extensions implements ToolSource, AutoCloseable {
   private record Parts(
-      Plugins plugins,
-      ExtensionTools tools,
-      ExtensionResources resources,
-      ExtensionPrompts prompts) {}
+      ExtensionTools tools, ExtensionResources resources, ExtensionPrompts prompts) {}
 
   private final LiveConfiguration configuration;
   private final List<Tool<?, ?>> fixed;
   private final List<ResourceKind> kinds;
   private final Consumer<String> notices;
+  private final boolean ownsPlugins;
+  private @Nullable LoadedPlugins loaded;
   private @Nullable Parts parts;
 
   /**
@@ -34,12 +34,16 @@ public final class Extensions implements ToolSource, AutoCloseable {
    *
    * @param fixed the host's own tools, whose names no extension may take
    * @param kinds what may back a resource, beyond text and a file
+   * @param shared plugins that outlive this host, or null
    */
   public Extensions(
       LiveConfiguration configuration,
       List<Tool<?, ?>> fixed,
       List<ResourceKind> kinds,
+      @Nullable LoadedPlugins shared,
       Consumer<String> notices) {
+    this.ownsPlugins = shared == null;
+    this.loaded = shared;
     this.configuration = configuration;
     this.fixed = List.copyOf(fixed);
     this.kinds = List.copyOf(kinds);
@@ -79,11 +83,11 @@ public final class Extensions implements ToolSource, AutoCloseable {
       Set<String> taken = new HashSet<>();
       fixed.forEach(tool -> taken.add(tool.name()));
       Names names = new Names(taken);
-      Plugins plugins = new Plugins(configuration, names, notices);
+      loaded = Objects.requireNonNullElseGet(loaded, LoadedPlugins::new);
+      Plugins plugins = new Plugins(configuration, names, loaded, notices);
       ExtensionResources resources = new ExtensionResources(configuration, kinds, plugins);
       parts =
           new Parts(
-              plugins,
               new ExtensionTools(configuration, names, plugins, notices),
               resources,
               new ExtensionPrompts(configuration, names, plugins, resources));
@@ -93,8 +97,8 @@ public final class Extensions implements ToolSource, AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (parts != null) {
-      parts.plugins().close();
+    if (ownsPlugins && loaded != null) {
+      loaded.close();
     }
   }
 }

@@ -12,8 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.jar.JarFile;
 
@@ -25,7 +23,7 @@ final class Plugin {
   private static final int MAX_PROBLEMS = 20;
 
   private final URLClassLoader loader;
-  private final List<Tool<?, ?>> tools = new ArrayList<>();
+  private final List<PluginTool<?, ?>> tools = new ArrayList<>();
   private final List<ResourceSource> resources = new ArrayList<>();
   private final List<PromptSource> prompts = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
@@ -37,7 +35,7 @@ final class Plugin {
     // A class loader would pass over a damaged jar in silence.
     new JarFile(jar.toFile()).close();
     loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, new ApiOnly());
-    load(jar, Tool.class, tool -> tools.add(checked((Tool<?, ?>) tool, names)));
+    load(jar, Tool.class, tool -> tools.add(new PluginTool<>((Tool<?, ?>) tool, names)));
     load(jar, ResourceSource.class, source -> resources.add((ResourceSource) source));
     load(jar, PromptSource.class, source -> prompts.add((PromptSource) source));
     if (tools.isEmpty() && resources.isEmpty() && prompts.isEmpty() && problems.isEmpty()) {
@@ -60,11 +58,7 @@ final class Plugin {
         adoption.adopt(providers.next());
       } catch (ToolException e) {
         problems.add(jar + ": a class is not used. " + e.getMessage());
-      } catch (ServiceConfigurationError
-          | LinkageError
-          | RuntimeException
-          | AssertionError
-          | StackOverflowError e) {
+      } catch (Throwable e) {
         problems.add(
             jar
                 + ": a class is not used. "
@@ -74,22 +68,11 @@ final class Plugin {
     }
   }
 
-  /** Tries everything that a listing calls, so that a faulty tool cannot break one. */
-  private static Tool<?, ?> checked(Tool<?, ?> tool, Names names) throws ToolException {
-    names.require(tool.name());
-    Objects.requireNonNull(tool.description(), "description() is null");
-    Objects.requireNonNull(tool.inputType(), "inputType() is null");
-    Objects.requireNonNull(tool.parameters(), "parameters() is null");
-    Objects.requireNonNull(tool.metadata(), "metadata() is null");
-    tool.isEnabled();
-    if (tool.origin().isPresent()) {
-      throw Declaration.fault(
-          tool.name() + " claims to come from an MCP server. Remove its origin().");
-    }
-    return tool;
+  static String failure(Object provider, Throwable thrown) {
+    return "The plugin class " + provider.getClass().getName() + " failed: " + thrown;
   }
 
-  List<Tool<?, ?>> tools() {
+  List<PluginTool<?, ?>> tools() {
     return tools;
   }
 

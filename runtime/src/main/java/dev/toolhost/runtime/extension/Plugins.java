@@ -1,16 +1,12 @@
 package dev.toolhost.runtime.extension;
 
 import dev.toolhost.api.Listing;
-import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.call.LiveConfiguration;
 import dev.toolhost.runtime.settings.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The plugins in force. One stays loaded, with its state, for as long as its jar is unchanged. */
+/** The plugins that one host's settings put in force. */
 final class Plugins {
   /** A question for one plugin's source. */
   @FunctionalInterface
@@ -31,17 +27,23 @@ final class Plugins {
   private final LiveConfiguration configuration;
   private final Names names;
   private final Consumer<String> notices;
-  private Map<List<?>, Plugin> loaded = new LinkedHashMap<>();
-  private Listing<Tool<?, ?>> listing = Listing.of(List.of());
+  private final LoadedPlugins loaded;
+  private List<Plugin> inForce = List.of();
+  private Listing<PluginTool<?, ?>> listing = Listing.of(List.of());
   private @Nullable Settings loadedFor;
 
-  Plugins(LiveConfiguration configuration, Names names, Consumer<String> notices) {
+  Plugins(
+      LiveConfiguration configuration,
+      Names names,
+      LoadedPlugins loaded,
+      Consumer<String> notices) {
+    this.loaded = loaded;
     this.configuration = configuration;
     this.names = names;
     this.notices = notices;
   }
 
-  synchronized Listing<Tool<?, ?>> list() {
+  synchronized Listing<PluginTool<?, ?>> list() {
     if (!configuration.last().settings().equals(loadedFor)) {
       try {
         load(configuration.current().settings());
@@ -52,9 +54,10 @@ final class Plugins {
     return listing;
   }
 
-  <S> List<S> providers(Class<S> type) {
+  synchronized <S> List<S> providers(Class<S> type) {
+    list();
     List<S> providers = new ArrayList<>();
-    inForce().forEach(plugin -> providers.addAll(plugin.sources(type)));
+    inForce.forEach(plugin -> providers.addAll(plugin.sources(type)));
     return providers;
   }
 
@@ -68,8 +71,10 @@ final class Plugins {
         Listing<T> more = query.ask(source);
         items.addAll(more.items());
         problems.addAll(more.problems());
-      } catch (ToolException | RuntimeException | LinkageError e) {
-        problems.add(failure(source, e));
+      } catch (InterruptedException e) {
+        throw e;
+      } catch (Throwable e) {
+        problems.add(Plugin.failure(source, e));
       }
     }
     return new Listing<>(items, problems);
@@ -84,38 +89,27 @@ final class Plugins {
         if (answer.isPresent()) {
           return answer;
         }
-      } catch (RuntimeException | LinkageError e) {
-        notices.accept(failure(source, e));
+      } catch (ToolException | InterruptedException e) {
+        throw e;
+      } catch (Throwable e) {
+        notices.accept(Plugin.failure(source, e));
       }
     }
     return Optional.empty();
   }
 
-  private static String failure(Object source, Throwable thrown) {
-    return "The plugin class " + source.getClass().getName() + " failed: " + thrown;
-  }
-
-  private synchronized List<Plugin> inForce() {
-    list();
-    return List.copyOf(loaded.values());
-  }
-
   private void load(Settings settings) {
-    Map<List<?>, Plugin> fresh = new LinkedHashMap<>();
-    Map<String, Tool<?, ?>> tools = new LinkedHashMap<>();
+    List<Plugin> fresh = new ArrayList<>();
+    Map<String, PluginTool<?, ?>> tools = new LinkedHashMap<>();
     List<String> problems = new ArrayList<>();
     for (Folder folder : Folder.inForce(settings)) {
       Set<String> inThisFolder = new HashSet<>();
       for (Path jar : folder.jars()) {
         try {
-          BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
-          List<?> version =
-              Arrays.asList(jar, file.size(), file.lastModifiedTime(), file.fileKey());
-          Plugin plugin =
-              loaded.containsKey(version) ? loaded.get(version) : new Plugin(jar, names);
-          fresh.put(version, plugin);
+          Plugin plugin = loaded.get(jar, names);
+          fresh.add(plugin);
           problems.addAll(plugin.problems());
-          for (Tool<?, ?> tool : plugin.tools()) {
+          for (PluginTool<?, ?> tool : plugin.tools()) {
             tools.putIfAbsent(tool.name(), tool);
             if (!inThisFolder.add(tool.name())) {
               problems.add(
@@ -131,13 +125,8 @@ final class Plugins {
         }
       }
     }
-    // A replaced plugin may still be running a call, so it is left to the garbage collector.
-    loaded = fresh;
+    inForce = fresh;
     listing = new Listing<>(List.copyOf(tools.values()), problems);
     loadedFor = settings;
-  }
-
-  synchronized void close() {
-    loaded.values().forEach(Plugin::close);
   }
 }

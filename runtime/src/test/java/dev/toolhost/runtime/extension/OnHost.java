@@ -8,6 +8,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
+import dev.toolhost.runtime.HostBuilder;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Outcome;
@@ -61,22 +62,18 @@ abstract class OnHost {
     Path root = temp.toRealPath();
     project = Files.createDirectories(root.resolve("project"));
     home = Files.createDirectories(root.resolve("home"));
-    host =
-        ToolHost.builder()
-            .project(project)
-            .home(home)
-            .environment(
-                Map.of(
-                    "PATH",
-                    System.getenv("PATH"),
-                    "HOME",
-                    root.toString(),
-                    "TMPDIR",
-                    root.toString()))
-            .tool(new Fixed())
-            .notices(notices::add)
-            .build();
+    host = builder().build();
     session = host.openSession();
+  }
+
+  HostBuilder builder() {
+    String root = String.valueOf(project.getParent());
+    return ToolHost.builder()
+        .project(project)
+        .home(home)
+        .environment(Map.of("PATH", System.getenv("PATH"), "HOME", root, "TMPDIR", root))
+        .tool(new Fixed())
+        .notices(notices::add);
   }
 
   @AfterEach

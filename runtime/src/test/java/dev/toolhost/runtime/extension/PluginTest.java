@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.Json;
 import dev.toolhost.api.PromptSource;
 import dev.toolhost.api.Tool;
+import dev.toolhost.runtime.ToolHost;
+import dev.toolhost.runtime.call.Outcome;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarEntry;
@@ -35,6 +39,25 @@ class PluginTest extends OnHost {
         public static class Throws extends Counter { public Throws() { throw new IllegalStateException("no licence"); } }
         public static class Peeks extends Counter {
           public String name() { return dev.toolhost.runtime.ToolHost.class.getSimpleName(); }
+        }
+        public static class Fickle extends Counter {
+          private final Set<String> asked = new HashSet<>();
+          private void once(String what) { if (!asked.add(what)) throw new Error("no " + what); }
+          public String name() { return "Fickle"; }
+          public String description() { once("description"); return "Works once."; }
+          public com.fasterxml.jackson.databind.JsonNode parameters() { once("schema"); return super.parameters(); }
+        }
+        public static class Moody extends Counter {
+          private boolean ran;
+          public String name() { return "Moody"; }
+          public boolean isEnabled() { if (ran) throw new Error("sulks"); return true; }
+          public String execute(Input input, ToolContext context) { ran = true; return "ran"; }
+        }
+        public static class Unfinished extends Counter { public String description() { throw new Error("to do"); } }
+        public static class Undefined extends Prompts implements PromptSource.Prompt {
+          public Listing<Prompt> prompts() { return Listing.of(List.of(this)); }
+          public com.fasterxml.jackson.databind.node.ObjectNode definition() { throw new Error("undefined"); }
+          public com.fasterxml.jackson.databind.node.ObjectNode get(Map<String, String> given, ToolContext context) { return null; }
         }
         public static class Prompts implements PromptSource {
           public Listing<Prompt> prompts() { return new Listing<>(List.of(), List.of("asked")); }
@@ -110,5 +133,62 @@ class PluginTest extends OnHost {
     assertThat(host.extensions().prompts().prompts().problems()).containsExactly("asked");
     assertThat(host.extensions().prompts().findPrompt("any")).isEmpty();
     assertThat(notices).singleElement().asString().contains("Counter$Prompts", "bug");
+  }
+
+  @Test
+  void aToolThatStartsToThrowBreaksNoListing() throws Exception {
+    pack(home, Tool.class, "Counter$Unfinished Counter$Fickle Counter$Moody Counter");
+    assertThat(call("Moody", "{}").text()).isEqualTo("ran");
+
+    assertThat(toolNames()).containsExactly("Read", "Fickle", "Counter");
+    assertThat(host.tool("Fickle").description()).isEqualTo("Works once.");
+    assertThat(call("Fickle", "{}").text()).isEqualTo("1");
+    assertThat(String.join("\n", host.tools().problems()))
+        .hasLineCount(2)
+        .contains("to do", "sulks");
+    assertFails(call("Moody", "{}"), ErrorKind.DISABLED, "sulks");
+    assertFails(call("Countr", "{}"), ErrorKind.UNKNOWN_TOOL, "Counter");
+  }
+
+  @Test
+  void aPromptWithoutADefinitionBreaksNoListing() throws Exception {
+    pack(home, PromptSource.class, "Counter$Undefined");
+    write(home.resolve("prompts/good.yaml"), "text: hi");
+
+    assertThat(host.extensions().prompts().prompts().items()).hasSize(1);
+    assertThat(host.extensions().prompts().prompts().problems())
+        .singleElement()
+        .asString()
+        .contains("undefined");
+  }
+
+  @Test
+  void hostsThatSharePluginsShareTheirStateButNotTheirTrust() throws Exception {
+    pack(project.resolve(".toolhost"), Tool.class, "Counter");
+    trust();
+    try (LoadedPlugins shared = new LoadedPlugins()) {
+      assertThat(countInANewHost(shared).text()).isEqualTo("1");
+      assertThat(countInANewHost(shared).text()).isEqualTo("2");
+
+      pack(project.resolve(".toolhost"), Tool.class, "Counter Counter$Moody");
+      assertFails(countInANewHost(shared), ErrorKind.UNTRUSTED, "toolhost trust");
+      trust();
+      assertThat(countInANewHost(shared).text()).isEqualTo("1");
+    }
+  }
+
+  private Outcome countInANewHost(LoadedPlugins shared) throws Exception {
+    try (ToolHost another = builder().plugins(shared).build()) {
+      return another.openSession().call("Counter", Json.object());
+    }
+  }
+
+  @Test
+  void everyMethodOfAToolReachesThePlugin() {
+    assertThat(PluginTool.class.getMethods())
+        .filteredOn(method -> method.getDeclaringClass().equals(Tool.class))
+        .extracting(Method::getName)
+        .as("a plugin may have no origin")
+        .containsExactly("origin");
   }
 }
