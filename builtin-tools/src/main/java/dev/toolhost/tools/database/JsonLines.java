@@ -4,19 +4,33 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.Output;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.Map;
 
-/** Collects rows as a JSON object on each line. Making a generator costs more than a row does. */
-final class JsonLines {
-  private final StringWriter text = new StringWriter();
+/**
+ * Collects rows as a JSON object on each line. Once they pass a limit they stream to the output,
+ * from the middle of a value if need be.
+ */
+final class JsonLines extends Writer {
+  private static final int BATCH_CHARS = 16_384;
+
+  private final StringBuilder held = new StringBuilder();
+  private final Output output;
+  private final int limitChars;
+
+  /** Making one costs more than a row does. */
   private final JsonGenerator generator;
 
-  JsonLines() {
+  private long length;
+
+  JsonLines(Output output, int limitChars) {
+    this.output = output;
+    this.limitChars = limitChars;
     try {
-      generator = Json.FACTORY.createGenerator(text).setRootValueSeparator(null);
+      generator = Json.FACTORY.createGenerator(this).setRootValueSeparator(null);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -24,7 +38,7 @@ final class JsonLines {
 
   void add(ObjectNode row) {
     try {
-      write(row);
+      writeValue(row);
       generator.writeRaw('\n');
       generator.flush();
     } catch (IOException e) {
@@ -32,12 +46,12 @@ final class JsonLines {
     }
   }
 
-  private void write(JsonNode value) throws IOException {
+  private void writeValue(JsonNode value) throws IOException {
     if (value.isObject()) {
       generator.writeStartObject();
       for (Map.Entry<String, JsonNode> field : value.properties()) {
         generator.writeFieldName(field.getKey());
-        write(field.getValue());
+        writeValue(field.getValue());
       }
       generator.writeEndObject();
     } else if (value.isNull()) {
@@ -48,14 +62,31 @@ final class JsonLines {
     }
   }
 
-  int length() {
-    return text.getBuffer().length();
+  /** The characters in all the rows so far. */
+  long length() {
+    return length;
   }
 
-  /** The lines since the last time. */
-  String take() {
-    String lines = text.toString();
-    text.getBuffer().setLength(0);
-    return lines;
+  /** What has not gone to the output. */
+  String held() {
+    return held.toString();
   }
+
+  @Override
+  public void write(char[] chars, int offset, int count) {
+    held.append(chars, offset, count);
+    length += count;
+    if (length > limitChars
+        && held.length() > BATCH_CHARS
+        && !Character.isHighSurrogate(held.charAt(held.length() - 1))) {
+      output.append(held());
+      held.setLength(0);
+    }
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void close() {}
 }

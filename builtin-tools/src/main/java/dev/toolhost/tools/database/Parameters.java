@@ -7,7 +7,9 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a call's {@code params}: a list by position, or an object by name. */
@@ -16,11 +18,20 @@ final class Parameters {
 
   static void bind(PreparedStatement statement, Query query, @Nullable JsonNode params)
       throws SQLException, ToolException {
+    List<String> placeholders = query.placeholders();
+    for (String placeholder : placeholders) {
+      if (placeholder.contains("::")) {
+        throw ToolException.invalidInput(
+            "SQLite has no :: cast, and takes "
+                + placeholder
+                + " for a name. Use CAST(x AS type).");
+      }
+    }
     JsonNode values = params == null ? Json.array() : params;
     if (values.isObject()) {
-      values = inOrder(values, query.placeholders());
-    } else if (areNumbered(query.placeholders())) {
-      values = byNumber(values, query.placeholders());
+      values = inOrder(values, placeholders);
+    } else if (areNumbered(placeholders)) {
+      values = byNumber(values, placeholders);
     }
     int expected = statement.getParameterMetaData().getParameterCount();
     if (values.size() != expected) {
@@ -37,13 +48,16 @@ final class Parameters {
   }
 
   /** Such as $1 or :1, which SQLite takes for names, and would fill in order of first use. */
-  private static boolean areNumbered(List<String> placeholders) {
+  private static boolean areNumbered(List<String> placeholders) throws ToolException {
+    int numbered = 0;
     for (String placeholder : placeholders) {
-      if (!placeholder.matches("[$:@][1-9][0-9]{0,4}")) {
-        return false;
-      }
+      numbered += placeholder.matches("[$:@][1-9][0-9]*") ? 1 : 0;
     }
-    return !placeholders.isEmpty();
+    if (numbered > 0 && numbered < placeholders.size()) {
+      throw ToolException.invalidInput(
+          "The query mixes numbered placeholders with others: " + placeholders + ". Use one kind.");
+    }
+    return numbered > 0;
   }
 
   private static JsonNode byNumber(JsonNode list, List<String> placeholders) throws ToolException {
@@ -56,18 +70,20 @@ final class Parameters {
 
   private static JsonNode inOrder(JsonNode named, List<String> placeholders) throws ToolException {
     ArrayNode values = Json.array();
+    Set<String> used = new HashSet<>();
     for (String placeholder : placeholders) {
       if (placeholder.startsWith("?")) {
         throw ToolException.invalidInput("The query has ? placeholders, so give params as a list.");
       }
-      JsonNode value =
-          named.has(placeholder) ? named.get(placeholder) : named.get(placeholder.substring(1));
+      String key = named.has(placeholder) ? placeholder : placeholder.substring(1);
+      used.add(key);
+      JsonNode value = named.get(key);
       if (value == null) {
         throw ToolException.invalidInput("params has no value for " + placeholder + ". Add one.");
       }
       values.add(value);
     }
-    if (named.size() > values.size()) {
+    if (named.size() > used.size()) {
       throw ToolException.invalidInput(
           "params has values that the query does not use. It uses " + placeholders + ".");
     }

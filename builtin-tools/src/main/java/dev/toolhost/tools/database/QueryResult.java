@@ -18,41 +18,32 @@ final class QueryResult {
   /** Bounds the structured output of a caller who has turned spilling off. */
   private static final int MAX_KEPT_VALUES = 300_000;
 
-  private static final int BATCH_CHARS = 16_384;
-
   private QueryResult() {}
 
   static ToolResult collect(Rows rows, Output output, int limitChars) throws SQLException {
     ArrayNode columns = Json.array();
     rows.columns().forEach(columns::add);
     ArrayNode kept = Json.array();
-    JsonLines lines = new JsonLines();
+    JsonLines lines = new JsonLines(output, limitChars);
     long count = 0;
     int sampleRows = 0;
-    boolean streaming = false;
-    boolean keeping = true;
     for (ObjectNode row = rows.next(); row != null; row = rows.next()) {
       count++;
-      if (keeping && count * row.size() <= MAX_KEPT_VALUES) {
+      lines.add(row);
+      if (count * row.size() <= MAX_KEPT_VALUES && !output.hasSpilled()) {
         kept.add(row);
       }
-      lines.add(row);
-      if (!streaming && lines.length() <= SAMPLE_CHARS) {
+      if (lines.length() <= SAMPLE_CHARS) {
         sampleRows++;
-      }
-      if (lines.length() > (streaming ? BATCH_CHARS : limitChars)) {
-        streaming = true;
-        output.append(lines.take());
-        keeping = !output.hasSpilled();
       }
     }
     String tally = "(" + count + (count == 1 ? " row" : " rows");
     // This is longer than what the structured output has around its rows, so either that fits the
     // limit, or the text spills.
     String legend = tally + ", as JSON Lines, with the columns " + Json.text(columns) + ")";
-    streaming |= lines.length() + legend.length() > limitChars;
+    boolean streaming = lines.length() + legend.length() > limitChars;
     output.append(
-        streaming ? lines.take() + legend : Table.render(rows.columns(), kept) + tally + ")");
+        streaming ? lines.held() + legend : Table.render(rows.columns(), kept) + tally + ")");
     ToolResult result = output.finish();
     boolean truncated = streaming && (output.hasSpilled() || kept.size() < count);
     if (truncated) {

@@ -21,7 +21,7 @@ import org.sqlite.SQLiteLimits;
 /** Opens an SQLite file so that the engine itself refuses to write, attach or load anything. */
 public final class ReadOnlyDatabase {
   /** The largest string or blob that a query may handle. */
-  static final int MAX_VALUE_BYTES = 16 << 20;
+  private static final int MAX_VALUE_BYTES = 16 << 20;
 
   private static final int BUSY_MILLIS = 5_000;
   private static final int STEPS_BETWEEN_CHECKS = 250;
@@ -72,6 +72,9 @@ public final class ReadOnlyDatabase {
         message = message.substring(lead.length(), message.length() - 1);
       }
       advice = advice(code, message);
+    } else if (cause.getCause() != null) {
+      // The driver says only "Error opening connection" when its native library does not load.
+      message += ": " + cause.getCause().getMessage();
     }
     return new ToolException(
         ErrorKind.FAILED, "Cannot query " + file + ": " + message + "." + advice, cause);
@@ -87,7 +90,10 @@ public final class ReadOnlyDatabase {
     return switch (code) {
       case SQLITE_TOOBIG -> " The limit for one value is 16 MiB; leave that column out.";
       case SQLITE_NOTADB -> " Give an unencrypted SQLite 3 file.";
-      case SQLITE_BUSY -> " Another program is writing to it; try again.";
+      case SQLITE_READONLY_ROLLBACK ->
+          " A writer was stopped midway, and its -journal file must be rolled back first: read the"
+              + " database once with a program that may write, such as sqlite3.";
+      case SQLITE_BUSY, SQLITE_BUSY_RECOVERY -> " Another program is writing to it; try again.";
       case SQLITE_READONLY_DIRECTORY ->
           " A database in WAL mode needs a writable folder; query a copy.";
       default -> "";
@@ -99,6 +105,8 @@ public final class ReadOnlyDatabase {
       // VACUUM INTO attaches its target, so this stops it as well as ATTACH.
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
+      // The driver's own limit is a million bytes, which a million characters can pass.
+      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_SQL_LENGTH, MAX_VALUE_BYTES);
       statement.execute("PRAGMA query_only = ON");
       // Reads the header, so that a file that is no database fails whatever the query is.
       statement.execute("PRAGMA schema_version");

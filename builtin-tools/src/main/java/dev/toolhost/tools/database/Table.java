@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lays rows out in columns that line up in a terminal. */
+/** Lays rows out in columns that line up in a terminal. Only the app has JLine, for widths. */
 final class Table {
   /** A wider value is shown whole, but the other rows are not padded to match it. */
   private static final int MAX_PADDED_WIDTH = 60;
@@ -81,9 +81,12 @@ final class Table {
     return digits.setScale(Math.max(1, digits.scale())).toPlainString();
   }
 
-  /** Text that could pass for NULL, another column or another row is quoted as in JSON. */
+  /** Text that could pass for NULL, quoted text, another column or row is quoted as in JSON. */
   private static String text(String text) {
-    boolean plain = !text.equals("NULL") && !text.contains(" | ");
+    boolean plain =
+        !text.equals("NULL")
+            && !(text.startsWith("\"") && text.endsWith("\""))
+            && !(text.contains("|") && (" " + text + " ").contains(" | "));
     for (int i = 0; plain && i < text.length(); i++) {
       plain = text.charAt(i) >= ' ';
     }

@@ -23,7 +23,7 @@ record Token(Kind kind, String text, int start, int end) {
     int at = 0;
     while (at < sql.length()) {
       char first = sql.charAt(at);
-      if (first == ' ' || (first >= '\t' && first <= '\r') || first == '\uFEFF') {
+      if (isSpace(first) || first == '\uFEFF') {
         at++;
       } else if (sql.startsWith("--", at)) {
         at = after(sql, "\n", at + 2);
@@ -46,18 +46,42 @@ record Token(Kind kind, String text, int start, int end) {
       return new Token(
           Kind.QUOTED, upper(sql, start + 1, Math.max(start + 1, end - 1)), start, end);
     }
-    boolean parameter = "?:@$".indexOf(first) >= 0;
-    if (!parameter && !isWordPart(first)) {
-      return new Token(Kind.SYMBOL, String.valueOf(first), start, start + 1);
+    if (first == '?') {
+      int end = start + 1;
+      while (end < sql.length() && sql.charAt(end) >= '0' && sql.charAt(end) <= '9') {
+        end++;
+      }
+      return new Token(Kind.PARAMETER, sql.substring(start, end), start, end);
     }
-    int end = start + 1;
-    while (end < sql.length()
-        && (first == '?' ? isDigit(sql.charAt(end)) : isWordPart(sql.charAt(end)))) {
+    if (":@$#".indexOf(first) >= 0) {
+      int end = nameEnd(sql, start + 1);
+      return new Token(Kind.PARAMETER, sql.substring(start, end), start, end);
+    }
+    int end = wordEnd(sql, start);
+    return end == start
+        ? new Token(Kind.SYMBOL, String.valueOf(first), start, start + 1)
+        : new Token(Kind.WORD, upper(sql, start, end), start, end);
+  }
+
+  /** As in Tcl, a placeholder's name may hold {@code ::} and end in {@code (anything)}. */
+  private static int nameEnd(String sql, int from) {
+    int end = wordEnd(sql, from);
+    while (sql.startsWith("::", end)) {
+      end = wordEnd(sql, end + 2);
+    }
+    boolean open = sql.startsWith("(", end);
+    while (open && end < sql.length() && !isSpace(sql.charAt(end))) {
+      open = sql.charAt(end++) != ')';
+    }
+    return end;
+  }
+
+  private static int wordEnd(String sql, int from) {
+    int end = from;
+    while (end < sql.length() && isWordPart(sql.charAt(end))) {
       end++;
     }
-    return parameter
-        ? new Token(Kind.PARAMETER, sql.substring(start, end), start, end)
-        : new Token(Kind.WORD, upper(sql, start, end), start, end);
+    return end;
   }
 
   private static int after(String sql, String closer, int from) {
@@ -65,8 +89,8 @@ record Token(Kind kind, String text, int start, int end) {
     return found < 0 ? sql.length() : found + closer.length();
   }
 
-  private static boolean isDigit(char c) {
-    return c >= '0' && c <= '9';
+  private static boolean isSpace(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
   }
 
   private static boolean isWordPart(char c) {

@@ -25,18 +25,22 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sqlite.SQLiteException;
 import org.sqlite.util.LibraryLoaderUtil;
 
 class DatabaseQueryTest extends OnWorkbench {
@@ -339,6 +343,96 @@ class DatabaseQueryTest extends OnWorkbench {
                 .skip(2))
         .containsExactly(
             "12345678.9", "10000000.0", "0.0005", "-2.0", "0.0", "1.0E300", "(6 rows)");
+  }
+
+  @Test
+  void placeholdersThatWouldBeFilledOutOfOrderAreRefused() {
+    assertThat(failure(query("SELECT $2::int, $1::text", List.of(1, 2)), INVALID_INPUT))
+        .contains("$2::int", "CAST");
+    assertThat(failure(query("SELECT $2, $1, ?", List.of(1, 2, 3)), INVALID_INPUT))
+        .contains("one kind");
+    assertThat(failure(query("SELECT :a, @a", Map.of("a", 1, "b", 2)), INVALID_INPUT))
+        .contains("does not use");
+  }
+
+  @Test
+  void theTableQuotesTextThatCouldPassForSomethingElse() {
+    assertThat(text(query("VALUES ('\"NULL\"'), ('a |'), ('a|b')")).lines().skip(2))
+        .containsExactly("\"\\\"NULL\\\"\"", "\"a |\"", "a|b", "(3 rows)");
+  }
+
+  @Test
+  void aLongValueStreamsWithItsCharactersWhole() throws Exception {
+    String value = "a🙂".repeat(100_000);
+    Path spill = query("SELECT ? v", List.of(value)).result().spill().path();
+    assertThat(Json.parse(Files.readAllLines(spill).get(0)).get("v").asText().equals(value))
+        .isTrue();
+  }
+
+  @Test
+  void hasTheStatedLimits() {
+    assertThat(rows(query("SELECT length('" + "雪".repeat(999_000) + "') n")))
+        .isEqualTo("[{\"n\":999000}]");
+    failure(query("SELECT 1" + " ".repeat(1_000_000)), INVALID_INPUT);
+    assertThat(failure(query("SELECT zeroblob(13e6), zeroblob(13e6)"), FAILED)).contains("32 MiB");
+    assertThat(rows(query("PRAGMA busy_timeout"))).isEqualTo("[{\"timeout\":5000}]");
+  }
+
+  @Test
+  void aStoppedWritersJournalIsExplainedAndKept() throws Exception {
+    text(query("SELECT 1"));
+    try (Connection writer = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = writer.createStatement()) {
+      statement.execute("PRAGMA cache_size = 1");
+      statement.execute("BEGIN");
+      statement.execute("CREATE TABLE big AS SELECT zeroblob(900000)");
+      Files.copy(file, bench.path("left.db"));
+      Files.copy(bench.path("shop.db-journal"), bench.path("left.db-journal"));
+    }
+    Outcome outcome = bench.call("DatabaseQuery", "database", "left.db", "query", "SELECT 1");
+    assertThat(failure(outcome, FAILED)).contains("rolled back");
+    assertThat(bench.path("left.db-journal")).exists();
+  }
+
+  @Test
+  void aPipeBesideTheDatabaseIsNotOpened() throws Exception {
+    bench.makePipe("shop.db-journal");
+    assertThat(failure(query("SELECT 1"), FAILED)).contains("pipe");
+  }
+
+  /** The engine is the reference: whatever it compiles must be divided as it divides it. */
+  @Test
+  void generatedTextIsReadAsTheEngineReadsIt() throws Exception {
+    List<String> pieces =
+        List.of(
+            "'", "\"", "`", "[", "]", "(", ")", ";", "--", "/*", "*/", "\n", " ", ",", "+", "1",
+            "a", "é", "$a", "$b(", ":c", "::", "@d", "#e", "\uFEFF", "'?'", "x''");
+    Random random = new Random(5);
+    int compiled = 0;
+    try (Connection connection = ReadOnlyDatabase.open(file, Map.of(), bench.host().files())) {
+      for (int round = 0; round < 20_000; round++) {
+        StringBuilder sql = new StringBuilder("SELECT ");
+        random
+            .ints(1 + random.nextInt(6), 0, pieces.size())
+            .forEach(i -> sql.append(pieces.get(i)));
+        Query query = new Query(sql + "\n, 0 last");
+        try (PreparedStatement first = connection.prepareStatement(sql + "\n, 0 last")) {
+          ResultSetMetaData columns = first.getMetaData();
+          if (columns.getColumnLabel(columns.getColumnCount()).equals("last")) {
+            compiled++;
+            assertThat(query.statement()).as("%s", sql).endsWith("last");
+          } else if (query.forbiddenPart() == null) {
+            assertThat(query.statement()).as("%s", sql).doesNotEndWith("last");
+          }
+          assertThat(query.placeholders())
+              .as("%s", sql)
+              .hasSize(first.getParameterMetaData().getParameterCount());
+        } catch (SQLException notSql) {
+          assertThat((Throwable) notSql).isInstanceOf(SQLiteException.class);
+        }
+      }
+    }
+    assertThat(compiled).isGreaterThan(500);
   }
 
   @Test
