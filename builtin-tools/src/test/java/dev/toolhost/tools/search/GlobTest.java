@@ -2,13 +2,17 @@ package dev.toolhost.tools.search;
 
 import static dev.toolhost.tools.search.Project.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.runtime.call.Outcome;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +54,9 @@ class GlobTest {
           [!a].txt             | lib/x/b.txt
           app/[id]/*           | app/[id]/page.tsx
           app/\\[id\\]/*       | app/[id]/page.tsx
+          {top.txt,lib}/*.txt  | lib/a.txt
+          {lib,lib/x}/**       | lib/a.txt lib/x/b.txt
+          [^/]op.txt           | top.txt
           lib/x/../*.txt       | lib/a.txt
           """)
   void findsWhatThePatternSays(String pattern, String expected) throws Exception {
@@ -183,6 +190,27 @@ class GlobTest {
     Outcome outcome =
         Project.call(project.host().mode("bypassPermissions"), "Glob", "lib/*", "path", "..");
     assertThat(rows(outcome)).containsExactly(project.root.resolveSibling("lib/b.txt").toString());
+  }
+
+  @Test
+  void aPrefixInALockedFolderIsAnError() throws Exception {
+    touch("locked/in/a.txt");
+    Path locked = project.root.resolve("locked");
+    Files.setPosixFilePermissions(locked, Set.of());
+    try {
+      assumeFalse(Files.isReadable(locked), "this user reads everything");
+      assertThat(project.glob("locked/in/*").error().message()).contains("permission denied");
+    } finally {
+      Files.setPosixFilePermissions(locked, PosixFilePermissions.fromString("rwx------"));
+    }
+  }
+
+  @Test
+  void aHugeIgnoreFileIsCutBetweenRules() throws Exception {
+    String head = "*.o\n#";
+    project.write(".gitignore", head + "x".repeat((4 << 20) - head.length() - 2) + "\n*.log\n");
+    touch("a.c", "a.o");
+    assertThat(rows(project.glob("a.*"))).containsExactly("a.c");
   }
 
   @Test

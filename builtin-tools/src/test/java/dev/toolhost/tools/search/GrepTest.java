@@ -2,6 +2,7 @@ package dev.toolhost.tools.search;
 
 import static dev.toolhost.tools.search.Project.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
@@ -66,6 +67,7 @@ class GrepTest {
             "a-1-1", "a:2:x", "a-3-3", "--", "a-5-5", "a:6:x", "a:7:x", "a-8-8", "--", "b:1:x");
     assertThat(project.lines("4", "context", 2, "-A", 0))
         .containsExactly("a-2-x", "a-3-3", "a:4:4");
+    assertThat(project.grep("x", "-A", 2001).error().message()).contains("0 to 2000");
     assertThat(project.grep("x", "-B", -1).error().kind()).isEqualTo(ErrorKind.INVALID_INPUT);
   }
 
@@ -125,6 +127,8 @@ class GrepTest {
     assertThat(rows(project.grep("x", "type", "python"))).containsExactly("src/b.py");
     assertThat(rows(project.grep("x", "type", "ts", "glob", "*.test.*")))
         .containsExactly("src/a.test.ts");
+    assertThat(rows(project.grep("x", "type", "py", "glob", "src/b.py, docs/c.md")))
+        .containsExactly("src/b.py");
     assertThat(project.grep("x", "type", "nope").error().message()).contains("nope", "rust");
   }
 
@@ -249,8 +253,7 @@ class GrepTest {
 
   @Test
   void neverOpensADevice() throws Exception {
-    org.junit.jupiter.api.Assumptions.assumeTrue(
-        Files.exists(Path.of("/dev/zero")), "no /dev/zero");
+    assumeTrue(Files.exists(Path.of("/dev/zero")), "no /dev/zero");
     Outcome outcome =
         Project.call(project.host().mode("bypassPermissions"), "Grep", "x", "path", "/dev/zero");
     assertThat(outcome.text()).contains("pipe or device");

@@ -3,7 +3,10 @@ package dev.toolhost.tools.search.regex;
 import dev.toolhost.api.ToolException;
 import java.util.List;
 
-/** A compiled pattern, safe to share between threads. */
+/**
+ * A compiled pattern, safe to share between threads. No library serves: the JDK's engine
+ * backtracks, and RE2/J's {@code \w} and {@code \b} know only ASCII.
+ */
 public final class Regex {
   private final Program forward;
   private final Program backward;

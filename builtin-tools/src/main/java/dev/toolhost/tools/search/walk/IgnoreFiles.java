@@ -121,8 +121,9 @@ final class IgnoreFiles {
       return "";
     }
     try (InputStream in = Files.newInputStream(file)) {
-      String text = new String(in.readNBytes(MAX_BYTES), UTF_8);
-      return Bom.strip(text);
+      String text = Bom.strip(new String(in.readNBytes(MAX_BYTES), UTF_8));
+      // Half a rule, such as the * of *.log, could hide what the whole one does not.
+      return in.read() < 0 ? text : text.substring(0, text.lastIndexOf('\n') + 1);
     } catch (IOException unreadable) {
       return "";
     }

@@ -98,6 +98,9 @@ final class OrderedWork {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
+      if (failure instanceof Error error) {
+        throw error;
+      }
       if (failure != null) {
         throw new IllegalStateException("The search failed: " + failure, failure);
       }

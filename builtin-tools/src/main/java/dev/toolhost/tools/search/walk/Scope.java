@@ -8,9 +8,11 @@ import dev.toolhost.api.glob.Wildcard;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ public final class Scope {
   private final ToolContext context;
   private final Path base;
   private final Map<Path, List<PathGlob>> starts = new TreeMap<>();
+  private final Set<Path> namedInFull = new HashSet<>();
   private final List<PathGlob> unwanted = new ArrayList<>();
   private final List<PathGlob> types = new ArrayList<>();
 
@@ -68,13 +71,39 @@ public final class Scope {
         prefix.isEmpty() || glob.startsWith("~/")
             ? fromWorkingDirectory
             : context.resolve(base.resolve(prefix.toString()).toString());
-    starts.computeIfAbsent(start, unseen -> new ArrayList<>()).add(rest);
+    boolean isWhole = used == segments.size();
+    addStart(start, rest, isWhole);
     // With path "src", the glob "src/*.c" is a common way to ask for "*.c" there.
     if (!fromWorkingDirectory.equals(start)
         && fromWorkingDirectory.startsWith(base)
         && base.startsWith(context.session().workingDirectory())) {
-      starts.computeIfAbsent(fromWorkingDirectory, unseen -> new ArrayList<>()).add(rest);
+      addStart(fromWorkingDirectory, rest, isWhole);
     }
+  }
+
+  private void addStart(Path start, PathGlob rest, boolean isWhole) {
+    starts.computeIfAbsent(start, unseen -> new ArrayList<>()).add(rest);
+    if (isWhole) {
+      namedInFull.add(start);
+    }
+  }
+
+  /** Whether a start that turns out to be a file is asked for, as it is not by {@code a/*.c}. */
+  boolean takesFile(Path start, Selection selection) {
+    return start.equals(base)
+        || (namedInFull.contains(start) && selection.takesFile(start.getFileName().toString()));
+  }
+
+  /** Whether one start lies below another, so that a walk could meet a file twice. */
+  boolean overlaps() {
+    for (Path start : starts.keySet()) {
+      for (Path above = start.getParent(); above != null; above = above.getParent()) {
+        if (starts.containsKey(above)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The folder or file that the {@code path} parameter names. */

@@ -43,7 +43,7 @@ public final class Walk {
   private final ToolContext context;
   private final IgnoreFiles ignoreFiles;
   private final Scope scope;
-  private final Map<Path, Selection> starts;
+  private final boolean overlaps;
   private final boolean includeIgnored;
   private final Set<Path> seen = ConcurrentHashMap.newKeySet();
   private boolean wanted = true;
@@ -52,7 +52,7 @@ public final class Walk {
     this.context = context;
     this.ignoreFiles = new IgnoreFiles(context.session());
     this.scope = scope;
-    this.starts = scope.starts();
+    this.overlaps = scope.overlaps();
     this.includeIgnored = includeIgnored;
   }
 
@@ -64,11 +64,23 @@ public final class Walk {
     } catch (IOException e) {
       throw ToolException.cannot("search " + scope.base(), e);
     }
-    for (Map.Entry<Path, Selection> start : starts.entrySet()) {
-      if (wanted && Files.exists(start.getKey())) {
+    for (Map.Entry<Path, Selection> start : scope.starts().entrySet()) {
+      if (wanted && exists(start.getKey())) {
         new OrderedWork(visitors, finding -> offer(finding, sink))
             .run(begin(start.getKey(), start.getValue()));
       }
+    }
+  }
+
+  /** What lies in a locked folder must not pass for absent. */
+  private static boolean exists(Path start) throws ToolException {
+    try {
+      Files.readAttributes(start, BasicFileAttributes.class);
+      return true;
+    } catch (AccessDeniedException e) {
+      throw ToolException.cannot("search " + start, e);
+    } catch (IOException absent) {
+      return false;
     }
   }
 
@@ -82,12 +94,14 @@ public final class Walk {
       Path real = start.toRealPath();
       String label = label(start);
       Entry.Kind kind = Child.kind(Files.readAttributes(real, BasicFileAttributes.class));
+      if (kind != Entry.Kind.FOLDER && !(scope.takesFile(start, selection) && isNew(start))) {
+        return (visitor, findings) -> List.of();
+      }
       if (!Files.isReadable(real)) {
         throw new AccessDeniedException(start.toString());
       }
       if (kind != Entry.Kind.FOLDER) {
-        Entry file = new Entry(real, "", label, kind, true, -1);
-        return isNew(start) ? visiting(List.of(file)) : (visitor, findings) -> List.of();
+        return visiting(List.of(new Entry(real, "", label, kind, true, -1)));
       }
       IgnoreRules rules = includeIgnored ? IgnoreRules.NONE : ignoreFiles.atStart(real);
       String prefix = label.isEmpty() || label.endsWith("/") ? label : label + "/";
@@ -102,9 +116,8 @@ public final class Walk {
     return (start.startsWith(here) ? here.relativize(start) : start).toString();
   }
 
-  /** One start may lie below another. */
   private boolean isNew(Path file) {
-    return starts.size() == 1 || seen.add(file);
+    return !overlaps || seen.add(file);
   }
 
   private Job listing(Folder folder) {
