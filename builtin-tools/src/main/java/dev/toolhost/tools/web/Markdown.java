@@ -1,6 +1,7 @@
 package dev.toolhost.tools.web;
 
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -8,6 +9,7 @@ import org.jsoup.nodes.TextNode;
 
 /**
  * Renders HTML as Markdown for a model to read. Text is not escaped, so it can be quoted as it is.
+ * An interrupt ends it with a {@code CancellationException}.
  */
 final class Markdown {
   private static final int MAX_DEPTH = 100;
@@ -51,6 +53,9 @@ final class Markdown {
   }
 
   private void element(Element element) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException();
+    }
     String name = element.normalName();
     switch (name) {
       case "h1", "h2", "h3", "h4", "h5", "h6" -> {
@@ -231,32 +236,18 @@ final class Markdown {
     out.endLine(2);
     out.text(table.select("caption").text());
     out.endLine(2);
-    boolean first = true;
+    TableRows rows = new TableRows(out);
     for (Element row : table.select("tr")) {
-      int columns = row(row);
-      if (first) {
-        out.write("|" + " --- |".repeat(columns));
-        out.endLine(1);
-      }
-      first = false;
+      rows.add(row, this::cell);
     }
     out.endLine(2);
   }
 
-  private int row(Element row) {
-    int columns = 0;
-    out.write("|");
-    for (Element cell : row.children()) {
-      Markdown inner = new Markdown();
-      inner.inCell = true;
-      inner.depth = depth;
-      inner.children(cell);
-      int span =
-          cell.attr("colspan").matches("[1-9]\\d?") ? Integer.parseInt(cell.attr("colspan")) : 1;
-      out.write(" " + inner.out.toString().replace("|", "\\|") + " |".repeat(span));
-      columns += span;
-    }
-    out.endLine(1);
-    return columns;
+  private String cell(Element cell) {
+    Markdown inner = new Markdown();
+    inner.inCell = true;
+    inner.depth = depth;
+    inner.children(cell);
+    return inner.out.toString();
   }
 }

@@ -50,7 +50,7 @@ final class Urls {
     }
     String host = IDN.toASCII(url.getHost()).toLowerCase(Locale.ROOT);
     URI origin = new URI(url.getProtocol(), null, host, url.getPort(), null, null, null);
-    if (!host.equals(origin.getHost())) {
+    if (!host.equals(origin.getHost()) || host.contains("%")) {
       throw new MalformedURLException("the host name is not valid");
     }
     return new URI(origin + (url.getPath().isEmpty() ? "/" : "") + escape(url.getFile()));

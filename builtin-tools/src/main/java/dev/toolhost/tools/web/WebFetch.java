@@ -6,6 +6,7 @@ import dev.toolhost.api.Access;
 import dev.toolhost.api.Bounds;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.Permission;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
@@ -98,13 +99,16 @@ public final class WebFetch implements Tool<WebFetch.Input, String> {
     int offset = Objects.requireNonNullElse(input.offset(), 0);
     LastFetched last = context.session().value(LastFetched.class, LastFetched::new);
     Fetched fetched = last.value;
-    if (offset > 0 && fetched != null && fetched.hops().get(0).equals(url)) {
+    boolean isKept = fetched != null && fetched.hops().get(0).equals(url);
+    if (offset > 0 && fetched != null && isKept) {
       for (URI hop : fetched.hops().subList(1, fetched.hops().size())) {
         context.check(Access.fetch(hop));
       }
     } else {
       fetched = fetch(url, context);
-      last.value = fetched.text().length() > PAGE_CHARS ? fetched : null;
+      if (fetched.text().length() > PAGE_CHARS || isKept) {
+        last.value = fetched;
+      }
     }
     List<URI> hops = fetched.hops();
     String origin = hops.size() == 1 ? "" : "[Redirected to " + hops.get(hops.size() - 1) + "]\n\n";
@@ -133,7 +137,7 @@ public final class WebFetch implements Tool<WebFetch.Input, String> {
   private static String textOf(Response response) throws ToolException {
     String text = response.text();
     if (response.status() >= 300) {
-      String start = text == null ? "" : "\n\n" + text.substring(0, boundary(text, ERROR_CHARS));
+      String start = text == null ? "" : "\n\n" + Shortened.counted(text, ERROR_CHARS);
       throw new ToolException(
           (response.url() + " answered with HTTP status " + response.status() + "." + start)
               .strip());

@@ -1,8 +1,14 @@
 package dev.toolhost.tools.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CancellationException;
 import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +74,49 @@ class MarkdownTest {
     assertThat(convert(opening.repeat(3000) + "marigold"))
         .contains("marigold")
         .hasSizeLessThan(1000);
+  }
+
+  @Test
+  void cellsBesideAMergedOneStayInTheirColumns() {
+    String html =
+        "<table><thead><tr><th rowspan=9>a<th>b<th>c<tbody>"
+            + "<tr><td rowspan=2 colspan=2>x<td>1<tr><td>2<tr><td>y<td>z<td>3</table>";
+    assertThat(convert(html))
+        .isEqualTo("| a | b | c |\n| --- | --- | --- |\n| x | | 1 |\n| | | 2 |\n| y | z | 3 |");
+    assertThat(convert("<table><tr>" + "<td colspan=99>".repeat(1000))).hasSizeLessThan(20_000);
+  }
+
+  @Test
+  void anInterruptEndsTheConversion() {
+    Document page = Jsoup.parse("<p>a");
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> Markdown.of(page)).isInstanceOf(CancellationException.class);
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
+  @Test
+  void generatedPagesLoseNoWord() {
+    String[] tags =
+        "p div b i a ul ol li pre code table tr td th caption blockquote h2 br sup button"
+            .split(" ");
+    Random random = new Random(3);
+    for (int round = 0; round < 3000; round++) {
+      StringBuilder html = new StringBuilder();
+      List<String> words = new ArrayList<>();
+      for (int i = 0; i < 12; i++) {
+        html.append(random.nextInt(4) == 0 ? "</" : "<");
+        html.append(tags[random.nextInt(tags.length)]).append(" href=x>");
+        if (random.nextBoolean()) {
+          words.add("w" + i + "w");
+          html.append(words.get(words.size() - 1));
+        }
+      }
+      String markdown = convert(html.toString());
+      assertThat(words).as("%s", html).allMatch(markdown::contains);
+    }
   }
 
   @Test

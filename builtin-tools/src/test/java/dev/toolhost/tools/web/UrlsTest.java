@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.toolhost.api.ToolException;
 import java.net.URI;
 import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,11 +31,33 @@ class UrlsTest {
         "ftp://example.com/",
         "http://a@example.com/",
         "http:///x",
+        "http://[::1%25none]/",
         "http://a\\b/",
         "http://example.com:99999/"
       })
   void refusesWhatCannotBeFetched(String written) {
     assertThatThrownBy(() -> Urls.parse(written)).isInstanceOf(ToolException.class);
+  }
+
+  @Test
+  void generatedTextIsRefusedOrGivesAFormThatIsItsOwn() throws ToolException {
+    String[] pieces = "a B . / / ? # % %41 : 80 @ [ ] ::1 \\ é - .. \t".split(" ");
+    Random random = new Random(9);
+    int accepted = 0;
+    for (int round = 0; round < 10_000; round++) {
+      StringBuilder text = new StringBuilder(random.nextBoolean() ? "http://" : "https://a");
+      random.ints(random.nextInt(8), 0, pieces.length).forEach(i -> text.append(pieces[i]));
+      URI url;
+      try {
+        url = Urls.parse(text.toString());
+      } catch (ToolException refused) {
+        continue;
+      }
+      accepted++;
+      assertThat(url.getHost()).as("%s", text).matches("[a-z0-9.-]+|\\[[0-9a-f:]+]");
+      assertThat(Urls.parse(url.toString())).as("%s", text).isEqualTo(url);
+    }
+    assertThat(accepted).isGreaterThan(1000);
   }
 
   @ParameterizedTest

@@ -137,6 +137,7 @@ class WebFetchTest {
   void pagesJoinUpFromOneRequest() throws Exception {
     String text = "a" + "🙂".repeat(WebFetch.PAGE_CHARS);
     serve("/", 200, text.getBytes(UTF_8), "Content-Type", "text/plain");
+    serve("/short", 200, new byte[0]);
     StringBuilder joined = new StringBuilder();
     try (ToolHost host = host().allow("WebFetch").build();
         Session session = host.openSession()) {
@@ -145,6 +146,7 @@ class WebFetchTest {
             session
                 .call("WebFetch", input(url("localhost", "/")).put("offset", joined.length()))
                 .text();
+        session.call("WebFetch", input(url("localhost", "/short")));
         joined.append(page.split("\n\n")[0]);
         assertThat(page.endsWith("offset=" + joined.length() + ".]"))
             .isEqualTo(joined.length() < text.length());
@@ -157,7 +159,7 @@ class WebFetchTest {
           .isEqualTo(ErrorKind.INVALID_INPUT);
     }
     assertThat(joined).hasToString(text);
-    assertThat(requests).hasSize(1);
+    assertThat(requests).containsOnlyOnce("/");
   }
 
   @Test
@@ -226,6 +228,25 @@ class WebFetchTest {
     assertThat(fetch("/").text())
         .startsWith("[Truncated: the page is too large")
         .contains(Body.MAX_BYTES + " bytes");
+  }
+
+  @Test
+  void limitsCountTagsAndDecompressedBytes() throws Exception {
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(zipped)) {
+      out.write("y".repeat(Body.MAX_BYTES + 1).getBytes(UTF_8));
+    }
+    serve("/zip", 200, zipped.toByteArray(), "Content-Encoding", "gzip");
+    serve(
+        "/tags",
+        200,
+        "<br>".repeat(Body.MAX_TAGS + 1).getBytes(UTF_8),
+        "Content-Type",
+        "text/html");
+    serve("/error", 500, "y".repeat(2005).getBytes(UTF_8));
+    assertThat(fetch("/zip").text()).contains("only its first " + Body.MAX_BYTES);
+    assertThat(fetch("/tags").text()).contains("only its first " + 4 * Body.MAX_TAGS);
+    assertThat(fetch("/error").error().message()).contains("5 more characters were cut");
   }
 
   @Test
