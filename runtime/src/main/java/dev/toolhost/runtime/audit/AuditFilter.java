@@ -20,8 +20,6 @@ public record AuditFilter(
     @Nullable String session,
     @Nullable Instant since,
     @Nullable Instant until) {
-  public static final AuditFilter ALL = new AuditFilter(null, null, null, null, null);
-
   boolean accepts(JsonNode record) {
     return acceptsTool(McpOrigin.normalize(record.path("tool").asText()))
         && (verdict == null || verdict.name().equalsIgnoreCase(record.path("verdict").asText()))

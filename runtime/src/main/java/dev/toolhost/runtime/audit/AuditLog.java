@@ -5,13 +5,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
-import dev.toolhost.api.Shortened;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.file.PrivateFolder;
 import dev.toolhost.runtime.permission.Verdict;
 import dev.toolhost.runtime.settings.Scope;
 import dev.toolhost.runtime.settings.Section;
 import dev.toolhost.runtime.settings.Settings;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -37,6 +36,7 @@ public final class AuditLog {
   private static final long DEFAULT_FILE_BYTES = 10 << 20;
   private static final int DEFAULT_FILES = 10;
   private static final int LONGEST_TEXT = 1000;
+  private static final int USUAL_LINE_BYTES = 512;
   private static final long MILLIS_PER_DAY = 86_400_000;
 
   private final Settings settings;
@@ -104,13 +104,14 @@ public final class AuditLog {
     if (!enabled) {
       return;
     }
-    byte[] json = Json.bytes(toJson(record));
-    byte[] line = Arrays.copyOf(json, json.length + 1);
-    line[json.length] = '\n';
-    // One write in append mode keeps lines whole between processes. A channel would close on an
-    // interrupt.
-    try (FileOutputStream out = new FileOutputStream(fileWithRoom(), true)) {
-      out.write(line);
+    try {
+      ByteArrayOutputStream line = new ByteArrayOutputStream(USUAL_LINE_BYTES);
+      Json.write(toJson(record), line);
+      line.write('\n');
+      // One write keeps lines whole between processes. Not a channel, which an interrupt closes.
+      try (FileOutputStream out = new FileOutputStream(fileWithRoom(), true)) {
+        line.writeTo(out);
+      }
       failing.set(false);
     } catch (IOException e) {
       if (!failing.getAndSet(true)) {
@@ -181,7 +182,7 @@ public final class AuditLog {
   }
 
   private String brief(String text) {
-    return Shortened.counted(settings.secrets().scrub(text), LONGEST_TEXT);
+    return LoggedInput.scrubbed(text, LONGEST_TEXT, settings.secrets());
   }
 
   /** ISO 8601 in UTC. A formatter would take longer to load than the rest of the log. */

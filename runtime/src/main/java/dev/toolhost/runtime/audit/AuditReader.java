@@ -85,6 +85,7 @@ public final class AuditReader {
       ByteArrayOutputStream line = new ByteArrayOutputStream();
       byte[] buffer = new byte[1 << 16];
       for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+        long bufferStart = in.getFilePointer() - count;
         int start = 0;
         for (int i = 0; i < count; i++) {
           if (buffer[i] == '\n') {
@@ -92,7 +93,7 @@ public final class AuditReader {
             deliver(line.toString(UTF_8), records);
             line.reset();
             start = i + 1;
-            done = in.getFilePointer() - count + start;
+            done = bufferStart + start;
           }
         }
         line.write(buffer, start, line.size() < LONGEST_LINE ? count - start : 0);

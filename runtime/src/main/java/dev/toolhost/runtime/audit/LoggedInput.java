@@ -33,6 +33,7 @@ final class LoggedInput {
   private static final int LONGEST_LABEL = 64;
   private static final int LONGEST_KEY = 200;
   private static final int MAX_DEPTH = 50;
+  private static final int LONGEST_SECRET = 16_000;
 
   /** Lower case, without separators. */
   private static final Set<String> CONTENT_NAMES =
@@ -89,32 +90,43 @@ final class LoggedInput {
   }
 
   private ObjectNode object(JsonNode object, int depth) {
-    boolean hasPath = false;
-    for (Map.Entry<String, JsonNode> field : object.properties()) {
-      hasPath |= mayWrite && isPathName(plain(field.getKey()));
-    }
+    boolean hasPath = mayWrite && hasPathField(object);
     ObjectNode logged = Json.object();
     for (Map.Entry<String, JsonNode> field : object.properties()) {
-      // The top level keeps a little room for every field, so that padding cannot push a command
-      // out.
+      // The top level has extra room, so that padding cannot push a command out.
       if (room <= (depth == 0 ? -MAX_CHARS : 0)) {
         return logged.put("...", object.size() - logged.size() + " more fields");
       }
-      String key = Shortened.counted(secrets.redact(field.getKey()), LONGEST_KEY);
+      // Half of a surrogate pair in a name would make the whole line unreadable.
+      String name = new String(field.getKey().getBytes(UTF_8), UTF_8);
+      String key = Shortened.counted(secrets.redact(name), LONGEST_KEY);
       room -= key.length();
       logged.set(key, field(field.getKey(), field.getValue(), hasPath, depth));
     }
     return logged;
   }
 
+  private static boolean hasPathField(JsonNode object) {
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      if (isPathName(plain(field.getKey()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private JsonNode field(String key, JsonNode value, boolean besidePath, int depth) {
-    String name = plain(key);
-    if (!value.isBoolean() && !value.isNull() && !name.equals("key") && Secrets.isSecretName(key)) {
+    if (!value.isBoolean()
+        && !value.isNull()
+        && Secrets.isSecretName(key)
+        && !plain(key).equals("key")) {
       return TextNode.valueOf(Secrets.MASK);
     }
+    // Names matter only in telling content from the rest.
+    String name = writes || mayWrite ? plain(key) : "";
     boolean isNamedContent =
         CONTENT_NAMES.contains(name) || (besidePath && CONTENT_NAMES_BESIDE_A_PATH.contains(name));
-    return isNamedContent && (writes || mayWrite) ? digest(value) : value(name, value, depth + 1);
+    return isNamedContent ? digest(value) : value(name, value, depth + 1);
   }
 
   private JsonNode value(String name, JsonNode value, int depth) {
@@ -140,10 +152,20 @@ final class LoggedInput {
       return digest(value);
     }
     String logged =
-        Shortened.counted(
-            secrets.scrub(text), Math.max(room, depth == 1 ? MAX_CHARS / 2 : LONGEST_KEY));
+        scrubbed(text, Math.max(room, depth == 1 ? MAX_CHARS / 2 : LONGEST_KEY), secrets);
     room -= logged.length();
     return logged.equals(text) ? value : TextNode.valueOf(logged);
+  }
+
+  /** Cut to the limit and without secrets, at a cost that does not grow with what is cut. */
+  static String scrubbed(String text, int limit, Secrets secrets) {
+    if (text.length() <= limit + LONGEST_SECRET) {
+      return Shortened.counted(secrets.scrub(text), limit);
+    }
+    String head = secrets.scrub(text.substring(0, limit + LONGEST_SECRET));
+    // Its end may be the start of a secret, which nothing could recognise.
+    int kept = Math.max(0, Math.min(limit, head.length() - LONGEST_SECRET));
+    return Shortened.to(head, kept, " [" + (text.length() - limit) + " more characters were cut]");
   }
 
   /** Whether the text says where or how to write, rather than what. */

@@ -12,7 +12,9 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.permission.Verdict;
+import dev.toolhost.runtime.process.RandomJson;
 import dev.toolhost.runtime.settings.Scratch;
+import dev.toolhost.runtime.settings.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AuditLogTest {
   private static final String HASH_OF_ABC =
       "{'bytes':3,'sha256':'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad'}";
+  private static final AuditFilter ALL = new AuditFilter(null, null, null, null, null);
   private final List<String> notices = new ArrayList<>();
   private Scratch scratch;
 
@@ -92,8 +95,7 @@ class AuditLogTest {
   @Test
   void followingEndsOnceRecordsAreNotWanted() throws Exception {
     AtomicInteger asked = new AtomicInteger();
-    new AuditReader(scratch.home, AuditFilter.ALL)
-        .follow(record -> {}, () -> asked.incrementAndGet() < 2);
+    new AuditReader(scratch.home, ALL).follow(record -> {}, () -> asked.incrementAndGet() < 2);
     assertThat(asked).hasValue(2);
   }
 
@@ -106,7 +108,7 @@ class AuditLogTest {
             "s", "Bash", Permission.DENY, Scratch.object("{'command':'a\\nb 雪','n':1}"), List.of()),
         notices::add);
     assertThat(Thread.interrupted()).isTrue();
-    ObjectNode line = (ObjectNode) read(AuditFilter.ALL).get(0);
+    ObjectNode line = (ObjectNode) read(ALL).get(0);
     assertThat(Instant.parse(line.remove("time").asText())).isBeforeOrEqualTo(Instant.now());
     assertThat(line)
         .isEqualTo(
@@ -189,11 +191,56 @@ class AuditLogTest {
   }
 
   @Test
+  void aCutNeverShowsPartOfASecret() throws Exception {
+    String secret = "Q".repeat(997);
+    scratch.environment.put("DEMO_KEY", secret);
+    open("{'mcpServers':{'s':{'command':'${DEMO_KEY}'}}}");
+    Secrets secrets = scratch.load().secrets();
+    for (int limit : List.of(200, 1000, 128_000)) {
+      for (String text : List.of(secret.repeat(500), "x".repeat(limit - 5) + secret.repeat(500))) {
+        assertThat(LoggedInput.scrubbed(text, limit, secrets)).doesNotContain("Q").endsWith("cut]");
+      }
+    }
+  }
+
+  @Test
+  void anyInputIsOneLineThatReadsBack() throws Exception {
+    AuditLog log = open("{}");
+    Random random = new Random(11);
+    List<String> keys =
+        List.of("path", "content", "text", "password", "version", "", "\n", "\ud800");
+    List<String> texts = List.of("", "a\r\nb", "🙂", "\udc00", "\0", "{\"version\":1,\"time\":");
+    List<Access> accesses =
+        List.of(Access.unknown(), Access.write(scratch.home), Access.read(scratch.home));
+    for (int n = 0; n < 600; n++) {
+      JsonNode input = RandomJson.of(random, keys, texts, 4);
+      log.append(
+          record("s", "T", Permission.ASK, input, List.of(accesses.get(n % 3))), notices::add);
+    }
+    assertThat(read(ALL))
+        .extracting(line -> line.path("tool").asText())
+        .hasSize(600)
+        .containsOnly("T");
+  }
+
+  @Test
+  void aVersionOneLogOpensEvenAfterAnOverlongLine() throws Exception {
+    String stored =
+        """
+        {"version":1,"time":"2027-01-04T10:00:00.250Z","session":"s","frontEnd":"run","project":"/p","cwd":"/p","tool":"Bash","input":{"command":"ls"},"verdict":"deny","reason":"Why.","rule":"Bash","source":"--deny","outcome":"denied","durationMs":4}
+        """;
+    scratch.write("~/.toolhost/audit/audit-000007.jsonl", "x".repeat(9 << 20) + "\n" + stored);
+    Instant time = Instant.parse("2027-01-04T10:00:00.250Z");
+    assertThat(read(new AuditFilter("Bash", Permission.DENY, "s", time, time.plusMillis(1))))
+        .containsExactly(Json.parse(stored));
+  }
+
+  @Test
   void rotationKeepsTheNewestFiles() throws Exception {
     AuditLog log = open("{'audit':{'maxFileBytes':10000,'maxFiles':3}}");
     IntStream.range(0, 10).forEach(n -> log.append(numbered(n), notices::add));
     assertThat(log.folder().toFile().list()).hasSize(3);
-    assertThat(read(AuditFilter.ALL))
+    assertThat(read(ALL))
         .extracting(line -> line.at("/input/n").asInt())
         .containsExactly(4, 5, 6, 7, 8, 9);
   }
@@ -220,7 +267,7 @@ class AuditLogTest {
     assertThat(other.inputReader().readLine()).isEqualTo("ready");
     IntStream.range(500, 2000).parallel().forEach(n -> log.append(numbered(n), notices::add));
     assertThat(other.waitFor()).isZero();
-    assertThat(read(AuditFilter.ALL).stream().map(line -> line.at("/input/n").asInt()).sorted())
+    assertThat(read(ALL).stream().map(line -> line.at("/input/n").asInt()).sorted())
         .isEqualTo(IntStream.range(0, 2000).boxed().toList());
   }
 
@@ -235,9 +282,7 @@ class AuditLogTest {
     log.append(numbered(3), notices::add);
     Files.delete(log.folder().resolve("audit-000001.jsonl"));
     log.append(numbered(4), notices::add);
-    assertThat(read(AuditFilter.ALL))
-        .extracting(line -> line.at("/input/n").asInt())
-        .containsExactly(4);
+    assertThat(read(ALL)).extracting(line -> line.at("/input/n").asInt()).containsExactly(4);
   }
 
   @Test
@@ -257,7 +302,7 @@ class AuditLogTest {
         record("a", "mcp__note_box__get", Permission.ALLOW, Json.object(), List.of()),
         notices::add);
     log.append(record("b", "Bash", Permission.DENY, Json.object(), List.of()), notices::add);
-    Instant first = Instant.parse(read(AuditFilter.ALL).get(0).path("time").asText());
+    Instant first = Instant.parse(read(ALL).get(0).path("time").asText());
     Function<AuditFilter, String> sessions =
         filter ->
             assertDoesNotThrow(() -> read(filter)).stream()
@@ -283,7 +328,7 @@ class AuditLogTest {
         log.folder().resolve("audit-000001.jsonl"),
         "{\"version\":1,\"time\":\"20",
         StandardOpenOption.APPEND);
-    AuditReader reader = new AuditReader(scratch.home, AuditFilter.ALL);
+    AuditReader reader = new AuditReader(scratch.home, ALL);
     List<Integer> seen = new ArrayList<>();
     reader.read(line -> seen.add(line.at("/input/n").asInt()));
     log.append(numbered(2), notices::add);
@@ -300,7 +345,7 @@ class AuditLogTest {
     Future<?> following =
         thread.submit(
             () -> {
-              new AuditReader(scratch.home, AuditFilter.ALL).follow(seen::add, () -> true);
+              new AuditReader(scratch.home, ALL).follow(seen::add, () -> true);
               return null;
             });
     try {
