@@ -27,7 +27,7 @@ final class Descendants {
   private long lastOlderPid;
 
   /** Members seen before, which stay members when their parents exit. */
-  private Set<ProcessHandle> known = Set.of();
+  private final Map<Long, ProcessHandle> known = new HashMap<>();
 
   private boolean gone;
 
@@ -61,10 +61,13 @@ final class Descendants {
     if (ProcFs.isPresent()) {
       addFromProcFs(living);
     } else {
-      known.stream().filter(ProcessHandle::isAlive).forEach(living::add);
+      known.values().stream().filter(ProcessHandle::isAlive).forEach(living::add);
       living.addAll(living.stream().flatMap(ProcessHandle::descendants).toList());
     }
-    known = living;
+    known.clear();
+    for (ProcessHandle member : living) {
+      known.put(member.pid(), member);
+    }
     gone = living.isEmpty();
     return living;
   }
@@ -79,7 +82,7 @@ final class Descendants {
     for (ProcFs.Entry entry : entries) {
       if ((ownsSession && entry.session() == root.pid())
           || isKnown(entry.pid())
-          || isMarked(entry)) {
+          || isMarked(entry, mark)) {
         members.add(entry.pid());
       } else {
         children.computeIfAbsent(entry.parent(), unused -> new ArrayList<>()).add(entry.pid());
@@ -95,16 +98,12 @@ final class Descendants {
     }
   }
 
-  private boolean isMarked(ProcFs.Entry entry) {
+  static boolean isMarked(ProcFs.Entry entry, String mark) {
     return entry.session() != 0 && ProcFs.environment(entry.pid()).contains(mark);
   }
 
   private boolean isKnown(long pid) {
-    for (ProcessHandle member : known) {
-      if (member.pid() == pid) {
-        return member.isAlive();
-      }
-    }
-    return false;
+    ProcessHandle member = known.get(pid);
+    return member != null && member.isAlive();
   }
 }

@@ -30,6 +30,9 @@ public final class Processes implements ProcessStarter, AutoCloseable {
    */
   public static final String WIND_UP_PROPERTY = "toolhost.windUpSeconds";
 
+  /** Starts the name of the variable by which a host knows its children's descendants. */
+  public static final String MARK_PREFIX = "TOOLHOST_TREE_";
+
   private final CountDownLatch ended = new CountDownLatch(1);
   private final Set<ProcessTree> trees = ConcurrentHashMap.newKeySet();
 
@@ -39,6 +42,16 @@ public final class Processes implements ProcessStarter, AutoCloseable {
   private @Nullable Launcher launcher;
 
   private record Launcher(List<String> prefix, String markName, Thread shutdownHook) {}
+
+  public static long windUpSeconds() {
+    return Long.getLong(WIND_UP_PROPERTY, 0);
+  }
+
+  /** Whether anything still runs that the host with this process id started. Linux only. */
+  public static boolean leftRunningBy(String hostPid) {
+    String mark = MARK_PREFIX + hostPid + "=";
+    return ProcFs.all().stream().anyMatch(entry -> Descendants.isMarked(entry, mark));
+  }
 
   @Override
   public ChildProcess start(Spec spec) throws IOException {
@@ -112,7 +125,7 @@ public final class Processes implements ProcessStarter, AutoCloseable {
       }
       Optional<Path> setsid = Programs.findInSystem("setsid");
       // The name differs between hosts, so that one run by another keeps the outer mark too.
-      String markName = "TOOLHOST_TREE_" + ProcessHandle.current().pid();
+      String markName = MARK_PREFIX + ProcessHandle.current().pid();
       launcher =
           new Launcher(
               setsid.isPresent() ? List.of(setsid.get().toString()) : List.of(), markName, hook);
@@ -122,7 +135,7 @@ public final class Processes implements ProcessStarter, AutoCloseable {
 
   private void endAtShutdown() {
     try {
-      ended.await(Long.getLong(WIND_UP_PROPERTY, 0), TimeUnit.SECONDS);
+      ended.await(windUpSeconds(), TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
