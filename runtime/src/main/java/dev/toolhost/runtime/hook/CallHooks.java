@@ -74,27 +74,32 @@ public final class CallHooks {
       return withRemarks(result);
     }
     ObjectNode input = input(Event.POST_TOOL_USE, call).put("duration_ms", duration.toMillis());
-    ToolResult replaced = null;
-    for (Reply reply :
-        runAfter(matching, input.set("tool_response", ToolResponse.of(call, result)))) {
-      if (reply.hook().strict() && reply.trouble() != null) {
-        // It may have been there to take something out.
-        return withRemarks(
-            ToolResult.ofText(
-                    redact(
-                        reply.hook().label()
-                            + " "
-                            + reply.trouble()
-                            + ". The tool ran, and its result is withheld."))
-                .asError());
-      }
+    List<Reply> replies =
+        runAfter(matching, input.set("tool_response", ToolResponse.of(call, result)));
+    return withRemarks(unlessWithheld(replacement(replies, call, result), replies));
+  }
+
+  private static ToolResult replacement(List<Reply> replies, Subject call, ToolResult result) {
+    for (Reply reply : replies) {
       for (String key : List.of("updatedToolOutput", "updatedMCPToolOutput")) {
-        if (replaced == null && reply.specific().hasNonNull(key)) {
-          replaced = ToolResponse.toResult(reply.specific().path(key), call, result);
+        if (reply.specific().hasNonNull(key)) {
+          return ToolResponse.toResult(reply.specific().path(key), call, result);
         }
       }
     }
-    return withRemarks(Objects.requireNonNullElse(replaced, result));
+    return result;
+  }
+
+  /** A hook that failed may have been there to take something out. */
+  private ToolResult unlessWithheld(ToolResult result, List<Reply> replies) {
+    for (Reply reply : replies) {
+      String trouble = reply.blockingTrouble();
+      if (trouble != null) {
+        return ToolResult.ofText(redact(trouble + " The tool ran, and its result is withheld."))
+            .asError();
+      }
+    }
+    return result;
   }
 
   /**
@@ -107,19 +112,17 @@ public final class CallHooks {
       Subject call, ToolResult produced, @Nullable ToolException failure, Duration duration)
       throws InterruptedException {
     List<Hook> matching = hooks.matching(Event.POST_TOOL_USE_FAILURE, call.tool(), call);
-    if (!matching.isEmpty()) {
-      String error =
-          failure == null
-              ? produced.text()
-              : (failure.getMessage() + "\n" + produced.text()).strip();
-      runAfter(
-          matching,
-          input(Event.POST_TOOL_USE_FAILURE, call)
-              .put("error", redact(error))
-              .put("is_interrupt", failure != null && failure.kind() == ErrorKind.CANCELLED)
-              .put("duration_ms", duration.toMillis()));
+    if (matching.isEmpty()) {
+      return withRemarks(produced);
     }
-    return withRemarks(produced);
+    String error =
+        failure == null ? produced.text() : (failure.getMessage() + "\n" + produced.text()).strip();
+    ObjectNode input =
+        input(Event.POST_TOOL_USE_FAILURE, call)
+            .put("error", redact(error))
+            .put("is_interrupt", failure != null && failure.kind() == ErrorKind.CANCELLED)
+            .put("duration_ms", duration.toMillis());
+    return withRemarks(unlessWithheld(produced, runAfter(matching, input)));
   }
 
   private Ruling rule(List<Reply> replies, Function<Reply, Ruling> reader) {

@@ -2,6 +2,7 @@ package dev.toolhost.runtime.hook;
 
 import dev.toolhost.api.ChildProcess;
 import dev.toolhost.api.ProcessStarter;
+import dev.toolhost.runtime.process.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ final class EnvironmentFile implements AutoCloseable {
         String[] parts = variable.split("=", 2);
         if (parts.length == 2
             && !SHELLS_OWN.contains(parts[0])
-            && !parts[0].startsWith("TOOLHOST_TREE_")
+            && !parts[0].startsWith(Processes.MARK_PREFIX)
             && !parts[1].equals(before.get(parts[0]))) {
           changed.put(parts[0], parts[1]);
         }

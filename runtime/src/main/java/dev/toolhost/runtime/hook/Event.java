@@ -35,6 +35,10 @@ enum Event {
     return this != SESSION_START && this != SESSION_END;
   }
 
+  boolean precedesACall() {
+    return this == PRE_TOOL_USE || this == PERMISSION_REQUEST;
+  }
+
   Duration defaultTimeout() {
     return Duration.ofMinutes(concernsACall() ? 10 : 1);
   }

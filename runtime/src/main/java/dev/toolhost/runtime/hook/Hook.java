@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments if present, the command is a program and no shell is involved
  * @param condition the permission rule in {@code if}
- * @param mayAllow false where its {@code if} is unreadable, so that it sees calls not meant for it
+ * @param aimed false where its matcher or {@code if} is unreadable, so that it sees calls not meant
+ *     for it
  * @param strict {@code onFailure} is {@code block}
  */
 record Hook(
@@ -21,7 +22,7 @@ record Hook(
     String command,
     @Nullable List<String> arguments,
     @Nullable String condition,
-    boolean mayAllow,
+    boolean aimed,
     Duration timeout,
     boolean async,
     boolean strict,
@@ -30,9 +31,14 @@ record Hook(
   List<String> identity() {
     List<String> identity =
         new ArrayList<>(
-            List.of(command, mayAllow + " " + async + " " + strict + " " + (arguments == null)));
+            List.of(command, aimed + " " + async + " " + strict + " " + (arguments == null)));
     identity.addAll(Objects.requireNonNullElse(arguments, List.of()));
     return identity;
+  }
+
+  /** Whether it can keep a call from running, or a result from its caller. */
+  boolean guards() {
+    return !async && event.concernsACall() && (strict || event.precedesACall());
   }
 
   /**

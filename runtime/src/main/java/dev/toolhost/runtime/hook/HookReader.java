@@ -11,9 +11,14 @@ import java.util.Map;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one file's {@code hooks}. A bad entry is reported and disables only itself. */
+/**
+ * Reads one file's {@code hooks}. A bad entry is reported and disables only itself, but a guard
+ * whose matcher or condition is unreadable runs too often rather than never.
+ */
 final class HookReader {
   private static final int LONGEST_TIMEOUT_SECONDS = 86_400;
+  private static final String WITHOUT_MATCHER =
+      "Until that is fixed, its hooks that guard calls run for every tool and cannot allow one, and the others do not run.";
 
   private final Section section;
   private final List<Hook> hooks;
@@ -49,12 +54,23 @@ final class HookReader {
 
   private void readGroup(Event event, JsonNode group, String where) {
     JsonNode handlers = group.path("hooks");
-    if (!handlers.isArray()
-        || (group.hasNonNull("matcher") && !group.path("matcher").isTextual())) {
+    if (!handlers.isArray()) {
       warn(
           where,
           "is ignored: it must look like {\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \"command\": ...}]}.");
       return;
+    }
+    NameMatcher matcher = matcher(group, where);
+    for (int i = 0; i < handlers.size(); i++) {
+      readHandler(event, matcher, handlers.path(i), where + ".hooks[" + i + "]");
+    }
+  }
+
+  /** Null if it is unreadable. */
+  private @Nullable NameMatcher matcher(JsonNode group, String where) {
+    if (group.hasNonNull("matcher") && !group.path("matcher").isTextual()) {
+      warn(where, "has a matcher that is not text, such as \"Edit|Write\". " + WITHOUT_MATCHER);
+      return null;
     }
     NameMatcher matcher;
     try {
@@ -62,8 +78,11 @@ final class HookReader {
     } catch (PatternSyntaxException e) {
       warn(
           where,
-          "is ignored: its matcher is not a regular expression (" + e.getDescription() + ").");
-      return;
+          "has a matcher that is not a regular expression ("
+              + e.getDescription()
+              + "). "
+              + WITHOUT_MATCHER);
+      return null;
     }
     String server = matcher.bareServer();
     if (server != null) {
@@ -75,12 +94,11 @@ final class HookReader {
               + server
               + "__.*");
     }
-    for (int i = 0; i < handlers.size(); i++) {
-      readHandler(event, matcher, handlers.path(i), where + ".hooks[" + i + "]");
-    }
+    return matcher;
   }
 
-  private void readHandler(Event event, NameMatcher matcher, JsonNode handler, String where) {
+  private void readHandler(
+      Event event, @Nullable NameMatcher matcher, JsonNode handler, String where) {
     String type = handler.path("type").asText("command");
     if (!type.equals("command")) {
       warn(
@@ -100,21 +118,23 @@ final class HookReader {
             ? handler.path("args").valueStream().map(JsonNode::asText).toList()
             : null;
     String condition = condition(handler, where);
-    hooks.add(
+    Hook hook =
         new Hook(
             event,
-            matcher,
+            matcher == null ? new NameMatcher("*") : matcher,
             command,
             arguments,
             condition,
-            condition != null || !handler.hasNonNull("if"),
+            matcher != null && (condition != null || !handler.hasNonNull("if")),
             timeout(event, handler, where),
             handler.path("async").asBoolean(),
             handler.path("onFailure").asText().equals("block"),
-            section.source()));
+            section.source());
+    if (matcher != null || hook.guards()) {
+      hooks.add(hook);
+    }
   }
 
-  /** A guard whose condition is unreadable runs too often rather than never. */
   private @Nullable String condition(JsonNode handler, String where) {
     if (!handler.hasNonNull("if")) {
       return null;

@@ -97,7 +97,8 @@ final class HookRunner {
 
   private void report(Reply reply, Settings settings) {
     String trouble = reply.trouble();
-    if (trouble != null) {
+    // The caller is told of trouble that blocks.
+    if (trouble != null && reply.blockingTrouble() == null) {
       notice(reply.hook().label() + " " + trouble, settings);
     }
     if (reply.json().hasNonNull("systemMessage")) {
@@ -114,15 +115,26 @@ final class HookRunner {
     if (background.isEmpty() && lingering.isEmpty()) {
       return;
     }
+    boolean interrupted = !awaitBackground();
+    background.forEach(Thread::interrupt);
+    // Each now ends its hook and says so, which the JVM's exit must not cut short.
+    interrupted |= !awaitBackground();
+    lingering.forEach(ChildProcess::close);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** False if it was interrupted. */
+  private boolean awaitBackground() {
     long deadline = System.nanoTime() + ASYNC_GRACE.toNanos();
     try {
       for (Thread thread : background) {
         TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
       }
+      return true;
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      return false;
     }
-    background.forEach(Thread::interrupt);
-    lingering.forEach(ChildProcess::close);
   }
 }

@@ -75,7 +75,7 @@ public final class Hooks {
   public List<Matcher> unmatched(List<Subject> tools) {
     List<Matcher> unmatched = new ArrayList<>();
     for (Hook hook : hooks) {
-      if (hook.event() == Event.SESSION_START || hook.event() == Event.SESSION_END) {
+      if (!hook.event().concernsACall()) {
         continue;
       }
       for (NameMatcher part : hook.matcher().alternatives()) {

@@ -2,6 +2,7 @@ package dev.toolhost.runtime.hook;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Shortened;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,8 @@ record Reply(
     if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
       return failed(hook, "was killed by signal " + (status - SIGNALLED));
     }
-    return new Reply(hook, status, output.strip(), shorten(errors), parse(output.strip()), null);
+    String text = Bom.strip(output).strip();
+    return new Reply(hook, status, text, shorten(errors), parse(text), null);
   }
 
   private static JsonNode parse(String output) {
@@ -45,8 +47,7 @@ record Reply(
   }
 
   static String shorten(String message) {
-    String text = message.strip();
-    return Shortened.counted(text, LONGEST_MESSAGE);
+    return Shortened.counted(message.strip(), LONGEST_MESSAGE);
   }
 
   /** It exited with status 2, and gave its reason on standard error. */
@@ -74,6 +75,15 @@ record Reply(
     return output.startsWith("{") && !output.substring(1).stripLeading().equals("}")
         ? "printed something other than one JSON object"
         : null;
+  }
+
+  /**
+   * The same as a sentence, if it costs the call: before it the permission, after it the result.
+   */
+  @Nullable String blockingTrouble() {
+    String trouble = trouble();
+    boolean blocks = hook.strict() || (failure != null && hook.event() == Event.PRE_TOOL_USE);
+    return trouble != null && blocks && hook.guards() ? hook.label() + " " + trouble + "." : null;
   }
 
   /** A sentence that names the hook's file, and gives the hook's own reason if it has one. */

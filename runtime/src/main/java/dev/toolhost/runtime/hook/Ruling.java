@@ -25,13 +25,6 @@ public record Ruling(
     JsonNode specific = reply.specific();
     String reason =
         specific.path("permissionDecisionReason").asText(reply.json().path("reason").asText(""));
-    if (reply.failure() != null) {
-      return deny(
-          reply.hook().label()
-              + " "
-              + reply.failure()
-              + ". Calls that it guards are blocked until it works.");
-    }
     if (reply.objects()) {
       return deny(reply.says("blocked it", reply.errors().isEmpty() ? reason : reply.errors()));
     }
@@ -73,11 +66,9 @@ public record Ruling(
     if (reply.stops()) {
       return deny(reply.says("stopped it", reply.json().path("stopReason").asText(reason)));
     }
-    if (reply.hook().strict() && reply.trouble() != null) {
-      return deny(reply.hook().label() + " " + reply.trouble() + ". Its onFailure is \"block\".");
-    }
-    if (!reply.hook().mayAllow() && (word.equals("allow") || word.equals("approve"))) {
-      return NONE;
+    String trouble = reply.blockingTrouble();
+    if (trouble != null) {
+      return deny(trouble + " Calls that it guards are blocked until it works.");
     }
     HookDecision decision =
         switch (word) {
@@ -93,7 +84,21 @@ public record Ruling(
                   Permission.DENY,
                   reply.says("gave a decision that is not allow, ask or deny", word));
         };
-    return new Ruling(decision, input.isMissingNode() || input.isNull() ? null : input, rules);
+    Ruling ruling =
+        new Ruling(decision, input.isMissingNode() || input.isNull() ? null : input, rules);
+    return reply.hook().aimed() ? ruling : ruling.objectionOnly(reply);
+  }
+
+  /** For a hook that may not be meant for this call. Its rewrite may be a mistake, or a guard. */
+  private Ruling objectionOnly(Reply reply) {
+    if (decision != null && decision.permission() != Permission.ALLOW) {
+      return new Ruling(decision, null, List.of());
+    }
+    if (updatedInput == null) {
+      return NONE;
+    }
+    String reason = reply.says("would rewrite it, but its matcher or \"if\" is unreadable", "");
+    return new Ruling(new HookDecision(Permission.ASK, reason), null, List.of());
   }
 
   private static Ruling deny(String reason) {

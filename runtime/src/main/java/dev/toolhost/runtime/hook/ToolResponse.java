@@ -8,10 +8,9 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.Spill;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.runtime.permission.Subject;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A result as {@code tool_response}, with the keys that scripts written for Claude Code read, and
@@ -60,18 +59,17 @@ final class ToolResponse {
           blocks.valueStream().map(block -> new Content((ObjectNode) block)).toList());
     }
     // The text was given under several keys, and a script changes the one that it knows.
-    List<String> texts =
-        Stream.of("/stdout", "/file/content", "/text")
-            .map(updated::at)
-            .filter(JsonNode::isTextual)
-            .map(JsonNode::asText)
-            .toList();
-    Optional<String> changed =
-        texts.stream().filter(text -> !text.equals(original.text())).findFirst();
-    if (changed.isPresent()) {
-      return ToolResult.ofText(changed.get());
+    JsonNode given = of(call, original);
+    List<String> texts = new ArrayList<>();
+    for (String pointer : List.of("/stdout", "/file/content", "/text")) {
+      JsonNode text = updated.at(pointer);
+      if (text.isTextual() && !text.equals(given.at(pointer))) {
+        return ToolResult.ofText(text.asText());
+      } else if (text.isTextual()) {
+        texts.add(text.asText());
+      }
     }
-    if (!texts.isEmpty() && updated.equals(of(call, original))) {
+    if (updated.equals(given)) {
       return original;
     }
     JsonNode structured = original.structured();

@@ -16,16 +16,22 @@ import dev.toolhost.runtime.permission.HookDecision;
 import dev.toolhost.runtime.permission.Policy;
 import dev.toolhost.runtime.permission.Subject;
 import dev.toolhost.runtime.process.Processes;
+import dev.toolhost.runtime.process.RandomJson;
 import dev.toolhost.runtime.settings.Documents;
 import dev.toolhost.runtime.settings.PermissionMode;
+import dev.toolhost.runtime.settings.Scope;
 import dev.toolhost.runtime.settings.Scratch;
+import dev.toolhost.runtime.settings.Section;
 import dev.toolhost.runtime.settings.Settings;
+import dev.toolhost.runtime.settings.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -166,6 +172,7 @@ class HooksTest {
       echo '{"hookSpecificOutput":{"permissionDecision":"Deny"}}'                        | DENY  | not allow, ask or deny
       echo '{"decision":"block","reason":"why"}'                                         | DENY  | why
       echo '{"continue":false,"stopReason":"why"}'                                       | DENY  | why
+      printf '\\357\\273\\277{"decision":"block","reason":"why"}\\r\\n'                    | DENY  | why
       ./missing.sh                                                                       | DENY  | could not start
       kill -9 $$                                                                         | DENY  | killed by signal 9
       yes                                                                                | DENY  | more than 16 MiB
@@ -176,6 +183,7 @@ class HooksTest {
     HookDecision decision = call().before(write).decision();
     assertThat(decision.permission()).isEqualTo(permission);
     assertThat(decision.reason()).contains(reason, "settings.json");
+    assertThat(notices).isEmpty();
   }
 
   @ParameterizedTest
@@ -279,6 +287,112 @@ class HooksTest {
     assertThat(call().before(write).decision().permission()).isEqualTo(Permission.DENY);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\"Bash(\"", "\"*Bash\"", "[\"Bash\"]"})
+  void aGuardWithAnUnreadableMatcherSeesEveryCallAndCannotAllow(String matcher) throws Exception {
+    hook("PreToolUse", "", specific("'permissionDecision':'allow'"));
+    hook("PreToolUse", "", "! grep -q 'rm -r' || exit 2");
+    hook("PostToolUse", "", "touch formatted");
+    for (JsonNode groups : configured.path("hooks")) {
+      for (JsonNode group : groups) {
+        ((ObjectNode) group).set("matcher", Json.parse(matcher));
+      }
+    }
+    assertThat(load().warnings()).hasSize(3).allMatch(warning -> warning.contains("every tool"));
+    assertThat(call().before(bash("rm -r a")).decision().permission()).isEqualTo(Permission.DENY);
+    assertThat(call().before(write)).isEqualTo(Ruling.NONE);
+    call().after(write, ToolResult.ofText("done"), Duration.ZERO);
+    assertThat(scratch.project.resolve("formatted")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ",'permissionDecision':'allow'"})
+  void aRewriteThatMayBeMeantForAnotherCallAsksInstead(String decision) throws Exception {
+    hook("PreToolUse", "", specific("'updatedInput':{'file_path':'b'}" + decision))
+        .put("if", "Edit(");
+    Ruling ruling = call().before(write);
+    assertThat(ruling.updatedInput()).isNull();
+    assertThat(ruling.decision().permission()).isEqualTo(Permission.ASK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PostToolUse", "PostToolUseFailure"})
+  void aFailedStrictHookWithholdsTheResult(String event) throws Exception {
+    hook(event, "", "exit 1").put("onFailure", "block");
+    ToolResult dirty = ToolResult.ofText("dirty");
+    ToolResult result =
+        call().after(write, event.endsWith("Failure") ? dirty.asError() : dirty, Duration.ZERO);
+    assertThat(result.isError()).isTrue();
+    assertThat(result.text()).contains("status 1", "withheld").doesNotContain("dirty");
+  }
+
+  @Test
+  void aStructuredFieldThatTheHookLeftAloneIsNotTakenForItsChange() throws Exception {
+    ToolResult dirty =
+        ToolResult.ofText("dirty").withStructured(Scratch.object("{'stdout':'dirty too'}"));
+    ObjectNode response = (ObjectNode) ToolResponse.of(bash("x"), dirty);
+    assertThat(ToolResponse.toResult(response, bash("x"), dirty)).isSameAs(dirty);
+    assertThat(ToolResponse.toResult(response.put("text", "clean"), bash("x"), dirty))
+        .isEqualTo(ToolResult.ofText("clean"));
+  }
+
+  @Test
+  void addedContextIsCutAtItsLimit() throws Exception {
+    hook("PostToolUse", "", specific("'additionalContext':'" + "x".repeat(10_005) + "'"));
+    assertThat(call().after(write, ToolResult.ofText("done"), Duration.ZERO).text())
+        .endsWith("x [5 more characters were cut]");
+  }
+
+  @Test
+  void anySettingsLoadAndAnyReplyOfStatusTwoDenies() throws Exception {
+    List<String> keys =
+        List.of(
+            "PreToolUse",
+            "hooks",
+            "matcher",
+            "command",
+            "args",
+            "if",
+            "timeout",
+            "type",
+            "decision",
+            "continue",
+            "hookSpecificOutput",
+            "permissionDecision",
+            "updatedInput",
+            "behavior",
+            "content",
+            "text");
+    List<String> texts = List.of("", "(", "Bash", "Bash(a *)", "allow", "deny", "command", "\0");
+    Random random = new Random(7);
+    Source source = new Source(Scope.USER, null, scratch.project);
+    List<Hook> hooks = new ArrayList<>();
+    for (int round = 0; round < 2000; round++) {
+      ObjectNode value = Json.object();
+      ObjectNode group = value.putArray("PreToolUse").addObject();
+      group.set("matcher", RandomJson.of(random, keys, texts, 1));
+      group
+          .putArray("hooks")
+          .add(RandomJson.of(random, keys, texts, 2))
+          .addObject()
+          .put("command", "guard");
+      hooks.clear();
+      new HookReader(
+              new Section(RandomJson.of(random, keys, texts, 5), source), hooks, new ArrayList<>())
+          .read();
+      new HookReader(new Section(value, source), hooks, new ArrayList<>()).read();
+      Hook guard = hooks.get(hooks.size() - 1);
+      assertThat(guard.command()).isEqualTo("guard");
+
+      JsonNode said = RandomJson.of(random, keys, texts, 3);
+      Reply reply = Reply.exited(guard, 2, Json.text(said), "");
+      assertThat(Ruling.beforeCall(reply).decision().permission()).isEqualTo(Permission.DENY);
+      assertThat(Ruling.onRequest(reply).sessionRules()).isEmpty();
+      assertThat(ToolResponse.toResult(said, write, ToolResult.ofText("dirty")).text())
+          .doesNotContain("dirty");
+    }
+  }
+
   @Test
   void aPermissionRequestHookAnswersAndItsExitStatusDoesNot() throws Exception {
     hook("PermissionRequest", "", "exit 2");
@@ -377,6 +491,19 @@ class HooksTest {
   }
 
   @Test
+  void anAsyncHookThatOutlastsTheWaitEndsBeforeItsSession() throws Exception {
+    hook("PreToolUse", "", "echo $$ > pid; sleep 600").put("async", true);
+    call().before(write);
+    long pid = awaitPid();
+    Hooks hooks = load();
+    Thread.currentThread().interrupt();
+    session.end(hooks, scratch.project, PermissionMode.DEFAULT);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(isRunning(pid)).isFalse();
+    assertThat(notices).singleElement().asString().contains("was stopped");
+  }
+
+  @Test
   void anInterruptEndsTheHook() throws Exception {
     hook("PreToolUse", "", "echo $$ > pid; sleep 600");
     CallHooks call = call();
@@ -391,7 +518,7 @@ class HooksTest {
   @Test
   void aBadEntryIsReportedAndDisablesOnlyItself() throws Exception {
     hook("Stop", "", "true");
-    hook("PreToolUse", "(", "true");
+    hook("PostToolUse", "(", "true");
     hook("PreToolUse", "", "true").put("type", "prompt");
     hook("PreToolUse", "mcp__github", "true");
     hook("PreToolUse", "", "\"$CLAUDE_PROJECT_DIR\"/gone.sh TOKEN=s3cret").put("if", "Bash(");
