@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
@@ -93,16 +95,18 @@ final class Bubblewrap implements ProcessStarter {
     }
     Path bwrap = locate();
     Path directory = RealPath.of(spec.directory());
-    Path program = Programs.require(spec.command().get(0), directory, spec.environment());
+    Path program = program(spec, directory);
     Placeholders placeholders = new Placeholders();
     try {
       Mounts mounts =
           new MountPlan(profile, settings, placeholders).build(guards, spillFolder, bwrap);
-      if (!mounts.shows(RealPath.of(program))) {
-        throw new IOException(
-            program
-                + " is hidden there; add its folder to sandbox.filesystem.allowRead in "
-                + profile.place);
+      for (Path path : List.of(program, RealPath.of(program))) {
+        if (!mounts.shows(path)) {
+          throw hidden(path, "its folder");
+        }
+      }
+      if (mounts.kindOf(directory) == Mounts.Kind.HIDDEN) {
+        throw hidden(directory, "it");
       }
       List<String> command = isolation(bwrap);
       command.addAll(mounts.arguments());
@@ -120,21 +124,40 @@ final class Bubblewrap implements ProcessStarter {
     }
   }
 
+  /** By way of its real folder, since version managers put links to theirs under {@code /run}. */
+  private static Path program(Spec spec, Path directory) throws IOException {
+    Path found = Programs.require(spec.command().get(0), directory, spec.environment());
+    return RealPath.of(Objects.requireNonNull(found.getParent())).resolve(found.getFileName());
+  }
+
+  private IOException hidden(Path path, String remedy) {
+    return new IOException(
+        path
+            + " is hidden there; add "
+            + remedy
+            + " to sandbox.filesystem.allowRead in "
+            + profile.place);
+  }
+
   private List<String> isolation(Path bwrap) throws IOException {
     List<String> command = new ArrayList<>();
-    if (profile.unixSockets) {
-      command.add(bwrap.toString());
-    } else {
+    Optional<String> filter = SyscallFilter.asPrintfFormat(profile.unixSockets);
+    if (filter.isPresent()) {
       command.addAll(
           List.of(
               "/bin/sh",
               "-c",
               FEED_FILTER,
               "sh",
-              SocketFilter.asPrintfFormat(),
+              filter.get(),
               bwrap.toString(),
               "--seccomp",
               "4"));
+    } else if (profile.unixSockets) {
+      command.add(bwrap.toString());
+    } else {
+      throw new IOException(
+          "Unix sockets cannot be blocked on this processor; set sandbox.network.allowAllUnixSockets to do without");
     }
     // No --die-with-parent: it would end background work with its shell, or with a Java thread.
     command.addAll(List.of("--unshare-all", "--cap-drop", "ALL"));

@@ -1,7 +1,9 @@
 package dev.toolhost.runtime.sandbox;
 
 import dev.toolhost.api.ChildProcess;
+import dev.toolhost.runtime.process.Processes;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A sandboxed process tree, whose placeholders go once it has ended, even at the JVM's shutdown.
@@ -14,7 +16,7 @@ final class Confined implements ChildProcess {
   private Confined(ChildProcess child, Placeholders placeholders) {
     this.child = child;
     this.placeholders = placeholders;
-    this.shutdownHook = new Thread(this::end, "toolhost-end-sandbox");
+    this.shutdownHook = new Thread(this::endAtShutdown, "toolhost-end-sandbox");
   }
 
   static Confined own(ChildProcess child, Placeholders placeholders) {
@@ -50,6 +52,15 @@ final class Confined implements ChildProcess {
     } catch (IllegalStateException shuttingDown) {
       // The hook is running, and has nothing left to do.
     }
+  }
+
+  private void endAtShutdown() {
+    try {
+      child.process().waitFor(Processes.windUpSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    end();
   }
 
   private void end() {

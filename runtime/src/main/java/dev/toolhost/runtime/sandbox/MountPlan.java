@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.TreeSet;
 
 /** Works out one sandbox's mounts: first what it may use, then what is taken away again. */
 final class MountPlan {
+  private static final int MAX_LINKS = 40;
   private static final List<String> SHARED_FOLDERS = List.of("/tmp", "/var/tmp", "/run");
   private static final List<String> EXTENSION_FOLDERS = List.of("tools", "plugins");
 
@@ -35,38 +37,50 @@ final class MountPlan {
   Mounts build(Guards guards, Path spillFolder, Path bwrap) throws IOException {
     Path home = existingHome();
     List<Path> extensions = existing(EXTENSION_FOLDERS.stream().map(home::resolve).toList());
-    List<Path> writable = existing(settings.workingDirectories());
-    writable.addAll(existing(profile.allowWrite));
+    List<Path> working = existing(settings.workingDirectories());
+    List<Path> writable = existing(profile.allowWrite);
+    writable.addAll(working);
 
-    existing(sharedFolders()).forEach(folder -> mounts.put(folder, Kind.PRIVATE));
-    writable.forEach(folder -> mounts.put(folder, Kind.WRITABLE));
-    for (Path path : existing(readable(extensions, spillFolder))) {
-      if (!mounts.shows(path)) {
-        mounts.put(path, Kind.READ_ONLY);
-      }
-    }
+    open(writable, existing(readable(extensions, spillFolder)));
 
-    Set<Path> fixed = new TreeSet<>(guards.fixed());
+    Set<Path> fixed = new TreeSet<>(guards.fixed(working));
     fixed.addAll(profile.denyWrite);
     fixed.add(bwrap);
     for (Path path : fixed) {
       protect(path);
     }
     List<Path> unwritable = guards.unwritable(mounts, writable);
-    unwritable.addAll(guards.repositories(existing(settings.workingDirectories())));
+    unwritable.addAll(guards.repositories(working));
     for (Path path : unwritable) {
       nearestReachable(path).ifPresent(mounts::makeReadOnly);
     }
 
-    nearestReachable(home).ifPresent(found -> mounts.hide(found, extensions));
-    List<Path> exceptions = existing(profile.allowRead);
-    for (Path path : new TreeSet<>(profile.denyRead)) {
+    hide(List.of(home), extensions);
+    hide(new TreeSet<>(profile.denyRead), existing(profile.allowRead));
+    hide(guards.unreadable(mounts), List.of());
+    return mounts;
+  }
+
+  private void open(List<Path> writable, List<Path> readable) throws IOException {
+    existing(sharedFolders()).forEach(folder -> mounts.put(folder, Kind.PRIVATE));
+    writable.forEach(folder -> mounts.put(folder, Kind.WRITABLE));
+    for (Path path : readable) {
+      if (!mounts.shows(path)) {
+        mounts.put(path, Kind.READ_ONLY);
+      }
+    }
+    // Otherwise one command could choose what the next may use.
+    for (List<Path> allowed : List.of(profile.allowWrite, profile.allowRead)) {
+      for (Path path : allowed) {
+        refuseReplaceableLinks(path, "name the real path in place of " + path, MAX_LINKS);
+      }
+    }
+  }
+
+  private void hide(Collection<Path> paths, List<Path> exceptions) {
+    for (Path path : paths) {
       nearestReachable(path).ifPresent(found -> mounts.hide(found, exceptions));
     }
-    for (Path path : guards.unreadable(mounts)) {
-      nearestReachable(path).ifPresent(found -> mounts.hide(found, List.of()));
-    }
-    return mounts;
   }
 
   /** It is made now, since only what exists can be hidden, and tokens may be put there later. */
@@ -106,18 +120,12 @@ final class MountPlan {
 
   /** Makes sure that the path can be neither changed, nor created, nor made to lead elsewhere. */
   private void protect(Path path) throws IOException {
-    Path reached = Objects.requireNonNull(path.getRoot());
-    for (Path name : path) {
-      Path next = reached.resolve(name).normalize();
-      boolean link = Files.isSymbolicLink(next);
-      if (link && isReplaceable(next)) {
-        throw new IOException(
-            next
-                + " is a symbolic link, which a command could replace, and "
-                + path
-                + " must stay as it is; put the file or folder itself there");
-      }
-      reached = link ? RealPath.of(next) : next;
+    refuseReplaceableLinks(
+        path, path + " must stay as it is, so put the file or folder itself there", MAX_LINKS);
+    Path real = RealPath.of(path);
+    Path reached = Objects.requireNonNull(real.getRoot());
+    for (Path name : real) {
+      reached = reached.resolve(name);
       if (isReplaceable(reached)) {
         placeholders.hold(reached);
       }
@@ -126,6 +134,29 @@ final class MountPlan {
       }
     }
     nearestReachable(reached).ifPresent(mounts::makeReadOnly);
+  }
+
+  /**
+   * Looks at each link on the way, also those that other links lead through.
+   *
+   * @return how many more links may be followed, which ends a loop
+   */
+  private int refuseReplaceableLinks(Path path, String advice, int linksLeft) throws IOException {
+    int left = linksLeft;
+    Path reached = Objects.requireNonNull(path.getRoot());
+    for (Path name : path) {
+      reached = reached.resolve(name).normalize();
+      if (left > 0 && Files.isSymbolicLink(reached)) {
+        if (isReplaceable(reached)) {
+          throw new IOException(
+              reached + " is a symbolic link, which a command could replace; " + advice);
+        }
+        Path target = reached.resolveSibling(Files.readSymbolicLink(reached));
+        left = refuseReplaceableLinks(target, advice, left - 1);
+        reached = RealPath.of(reached);
+      }
+    }
+    return left;
   }
 
   private boolean isReplaceable(Path entry) {

@@ -82,8 +82,13 @@ final class Mounts {
             .toList();
     kept.forEach(inner -> table.put(inner, kindOf(inner)));
     for (Path inner : below(path)) {
-      if (kept.stream().noneMatch(inner::startsWith)) {
-        table.remove(inner);
+      if (kept.stream().anyMatch(inner::startsWith)) {
+        continue;
+      }
+      table.remove(inner);
+      // Otherwise it would be an empty folder, and what is written there silently lost.
+      if (kindOf(inner) == Kind.PRIVATE) {
+        table.put(inner, Kind.HIDDEN);
       }
     }
     if (shows(path)) {
@@ -121,7 +126,9 @@ final class Mounts {
   List<String> arguments() throws IOException {
     if (table.size() > MAX_MOUNTS) {
       throw new IOException(
-          "deny rules cover over " + MAX_MOUNTS + " separate paths; deny their folders instead");
+          "over "
+              + MAX_MOUNTS
+              + " separate paths are denied or protected; deny their folders instead, or work in a smaller folder");
     }
     List<String> arguments = new ArrayList<>();
     List<String> last = new ArrayList<>();
@@ -136,12 +143,19 @@ final class Mounts {
             case READ_ONLY -> List.of("--ro-bind", path, path);
             case WRITABLE -> List.of("--bind", path, path);
             case PRIVATE -> List.of("--tmpfs", path);
-            case KERNEL -> List.of(path.equals("/dev") ? "--dev" : "--proc", path);
+            case KERNEL -> kernel(path);
             case HIDDEN -> hidden(path, last);
           });
     }
     arguments.addAll(last);
     return arguments;
+  }
+
+  /** Bubblewrap leaves the kernel's settings open to root, even one without capabilities. */
+  private static List<String> kernel(String path) {
+    return path.equals("/dev")
+        ? List.of("--dev", path)
+        : List.of("--proc", path, "--ro-bind", "/proc/sys", "/proc/sys");
   }
 
   /** Either way a read fails, rather than finding nothing. */

@@ -3,14 +3,15 @@ package dev.toolhost.runtime.sandbox;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.file.Placeholder;
 import dev.toolhost.runtime.file.PrivateFolder;
+import dev.toolhost.runtime.process.Processes;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Objects;
@@ -94,6 +95,10 @@ final class Placeholders implements AutoCloseable {
 
   /** Whether it is a folder with nothing but holds. */
   private static boolean isVacant(Path path) throws IOException {
+    // Opening a named pipe, even as a folder, would wait for a writer.
+    if (!Files.readAttributes(path, BasicFileAttributes.class).isDirectory()) {
+      return false;
+    }
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
       for (Path entry : entries) {
         if (!String.valueOf(entry.getFileName()).startsWith(HOLD)) {
@@ -101,8 +106,6 @@ final class Placeholders implements AutoCloseable {
         }
       }
       return true;
-    } catch (NotDirectoryException file) {
-      return false;
     }
   }
 
@@ -133,9 +136,10 @@ final class Placeholders implements AutoCloseable {
     }
   }
 
+  /** A sandbox outlives a host that is killed, and still needs its mounts. */
   private static boolean isAbandoned(String hold) {
     String pid = hold.substring(HOLD.length(), Math.max(HOLD.length(), hold.lastIndexOf('-')));
-    return !Files.exists(Path.of("/proc", pid));
+    return !Files.exists(Path.of("/proc", pid)) && !Processes.leftRunningBy(pid);
   }
 
   private static int mode(Path path) throws IOException {

@@ -212,7 +212,7 @@ final class Profile {
   private void readPaths(Field field, List<Path> into, boolean restricts) {
     for (String text : texts(field)) {
       String path = text.endsWith("/**") ? text.substring(0, text.length() - 2) : text;
-      if (path.isEmpty() || path.chars().anyMatch(c -> "*?$\0".indexOf(c) >= 0)) {
+      if (path.isEmpty() || path.codePoints().anyMatch(Profile::isNotPlain)) {
         problems.add(
             field.name()
                 + " takes plain paths, not "
@@ -226,6 +226,10 @@ final class Profile {
         into.add(settings.request().resolve(settings.projectRoot(), path));
       }
     }
+  }
+
+  private static boolean isNotPlain(int character) {
+    return "*?$\0".indexOf(character) >= 0 || Character.getType(character) == Character.SURROGATE;
   }
 
   private List<String> texts(Field field) {

@@ -10,7 +10,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +35,25 @@ final class RuleScan {
   /** A folder changed this lately could change again without its time moving. */
   private static final long SETTLED_MILLIS = 2000;
 
+  /** Not the modification time, which tar and rsync set back. */
+  private static final String STAMP = "unix:ctime,fileKey,isDirectory";
+
   private record Folder(
       FileTime changed, @Nullable Object key, List<Path> covered, List<Path> folders) {}
 
   private final BiPredicate<Path, Path> covers;
+  private final int maxFolders;
+  private final LongSupplier clock;
   private Map<Path, Folder> remembered = Map.of();
 
   RuleScan(BiPredicate<Path, Path> covers) {
+    this(covers, MAX_FOLDERS, System::currentTimeMillis);
+  }
+
+  RuleScan(BiPredicate<Path, Path> covers, int maxFolders, LongSupplier clock) {
     this.covers = covers;
+    this.maxFolders = maxFolders;
+    this.clock = clock;
   }
 
   /**
@@ -63,11 +74,11 @@ final class RuleScan {
       if (!matters.test(path) || !seen.add(path)) {
         continue;
       }
-      if (seen.size() > MAX_FOLDERS) {
+      if (seen.size() > maxFolders) {
         throw new IOException(
-            "deny rules reach over "
-                + MAX_FOLDERS
-                + " folders, too many to search; start their patterns lower down");
+            "over "
+                + maxFolders
+                + " folders would have to be searched for what is denied or protected; start the patterns of deny rules lower down, or work in a smaller folder");
       }
       try {
         Folder folder = look(path, settled);
@@ -84,19 +95,18 @@ final class RuleScan {
   }
 
   private Folder look(Path path, Map<Path, Folder> settled) throws IOException {
-    BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-    if (!now.isDirectory()) {
+    Map<String, Object> stamp = Files.readAttributes(path, STAMP);
+    if (!Boolean.TRUE.equals(stamp.get("isDirectory"))) {
       throw new NotDirectoryException(path.toString());
     }
+    FileTime changed = (FileTime) Objects.requireNonNull(stamp.get("ctime"));
+    Object key = stamp.get("fileKey");
     Folder folder = remembered.get(path);
-    if (folder == null
-        || !folder.changed().equals(now.lastModifiedTime())
-        || !Objects.equals(folder.key(), now.fileKey())) {
-      folder =
-          new Folder(now.lastModifiedTime(), now.fileKey(), new ArrayList<>(), new ArrayList<>());
+    if (folder == null || !folder.changed().equals(changed) || !Objects.equals(folder.key(), key)) {
+      folder = new Folder(changed, key, new ArrayList<>(), new ArrayList<>());
       list(path, folder);
     }
-    if (System.currentTimeMillis() - folder.changed().toMillis() > SETTLED_MILLIS) {
+    if (clock.getAsLong() - changed.toMillis() > SETTLED_MILLIS) {
       settled.put(path, folder);
     }
     return folder;

@@ -2,6 +2,7 @@ package dev.toolhost.runtime.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.toolhost.api.ChildProcess;
@@ -12,6 +13,7 @@ import dev.toolhost.runtime.process.Processes;
 import dev.toolhost.runtime.settings.Settings;
 import dev.toolhost.runtime.settings.SettingsRequest;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.StandardProtocolFamily;
@@ -26,6 +28,8 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfinementTest extends SandboxFixture {
   /** Keeps the scratch user's folder in view, as a real one outside /tmp is. */
@@ -139,6 +143,7 @@ class ConfinementTest extends SandboxFixture {
     write(project.resolve(".git/config"), "old");
     write(project.resolve(".envrc"), "old");
     write(project.resolve("prod/app.conf"), "old");
+    write(project.resolve(".config/git/config"), "old");
     ProcessStarter starter =
         confined(
             "{'enabled': true, 'filesystem': {'denyWrite': ['build/keep']}}", "Edit(prod/*.conf)");
@@ -147,6 +152,7 @@ class ConfinementTest extends SandboxFixture {
             ".git/config",
             ".envrc",
             "prod/app.conf",
+            ".config/git/config",
             ".mcp.json",
             "settings.json",
             ".toolhost/settings.json",
@@ -157,7 +163,8 @@ class ConfinementTest extends SandboxFixture {
           "rm -rf " + name + "; mkdir -p $(dirname " + name + "); echo new > " + name,
           "Read-only|Is a directory");
     }
-    assertThat(project.toFile().list()).containsExactlyInAnyOrder(".git", ".envrc", "prod");
+    assertThat(project.toFile().list())
+        .containsExactlyInAnyOrder(".git", ".envrc", ".config", "prod");
     assertThat(run(starter, "cat .git/config .envrc prod/app.conf && touch build/other prod/notes"))
         .isEqualTo(new Ran(0, "oldoldold"));
     assertThat(project.resolve("build").toFile().list()).containsExactly("other");
@@ -174,6 +181,88 @@ class ConfinementTest extends SandboxFixture {
     assertFails(starter, "mv clone moved", "busy");
     assertThat(run(starter, "touch clone/a libs/c/module/a && rm -r node_modules"))
         .isEqualTo(new Ran(0, ""));
+  }
+
+  @Test
+  void envrcCannotBeCreatedAndALinkedOneRefusesNothing() throws Exception {
+    assertFails(confined("true"), "rmdir .envrc; echo new > .envrc", "Is a directory");
+    Files.createSymbolicLink(project.resolve(".envrc"), write(project.resolve("env"), "old"));
+    assertFails(confined("true"), "echo new > .envrc", "Read-only");
+  }
+
+  @Test
+  void repositoryThatAGitFileNamesIsReadOnly() throws Exception {
+    write(project.resolve(".git"), "gitdir: store/worktrees/a\r\n");
+    write(project.resolve("store/worktrees/a/commondir"), "../..\n");
+    write(project.resolve("lib/.git"), "gitdir: " + project.resolve("lib-store") + "\n");
+    write(project.resolve("lib-store/HEAD"), "");
+    write(project.resolve("odd/.git"), "gitdir: \0");
+    ProcessStarter starter = confined("true");
+    assertFails(starter, "echo new > store/config", "Read-only");
+    assertFails(starter, "echo new > lib-store/config", "Read-only");
+    assertThat(run(starter, "touch a lib/a odd/a")).isEqualTo(new Ran(0, ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"allowWrite", "allowRead"})
+  void allowanceThatACommandCouldRedirectIsRefused(String key) throws Exception {
+    String value = "{'enabled': true, 'filesystem': {'" + key + "': ['%s']}}";
+    assertThat(run(confined(value.formatted("project/cache")), "ln -s ../user cache").code())
+        .isZero();
+    Files.createSymbolicLink(scratch.resolve("indirect"), project.resolve("cache"));
+    for (String path : List.of("project/cache", "indirect")) {
+      assertThatThrownBy(() -> run(confined(value.formatted(path)), "true"))
+          .hasMessageContainingAll("project/cache is a symbolic link", "name the real path");
+    }
+    Files.createSymbolicLink(scratch.resolve("loop"), Path.of("loop/loop"));
+    Files.createSymbolicLink(scratch.resolve("fixed"), user);
+    assertThat(run(confined(value.formatted("fixed', 'loop")), "ls ../user").code()).isZero();
+  }
+
+  @Test
+  void namedPipeCanBeGuarded() throws Exception {
+    assertThat(run(processes, "mkfifo .env").code()).isZero();
+    assertFails(
+        confined("{'enabled': true, 'filesystem': {'denyWrite': ['.env']}}"), "rm .env", "busy");
+  }
+
+  @Test
+  void commandGetsNoKernelSettingsTerminalOrStrayDescriptor() throws Exception {
+    ProcessStarter starter = confined("true");
+    assertThat(run(starter, "test -w /proc/sys/vm/swappiness").code()).isOne();
+    assertThat(run(starter, "ls /proc/$$/fd; true").output()).isEqualTo("0\n1\n2\n");
+    assertFails(starter, ": < /dev/tty", "No such device");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void commandCannotMakeAUserNamespace(boolean sockets) throws Exception {
+    assumeTrue(run(processes, "unshare --user true").code() == 0, "unshare does not work here");
+    assertFails(
+        confined("{'enabled': true, 'network': {'allowAllUnixSockets': " + sockets + "}}"),
+        "unshare --user true",
+        "Operation not permitted");
+  }
+
+  @Test
+  void programIsFoundThroughALinkThatIsOutOfView() throws Exception {
+    Path program = write(project.resolve("bin/greet"), "#!/bin/sh\necho hello");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    Path link = Files.createSymbolicLink(user.resolve("current"), program.getParent());
+    ProcessStarter.Spec greet =
+        new ProcessStarter.Spec(List.of("greet"), project, Map.of("PATH", link.toString()), true);
+    try (ChildProcess child =
+        confined("{'enabled': true, 'filesystem': {'denyRead': ['~']}}").start(greet)) {
+      assertThat(child.process().inputReader().readLine()).isEqualTo("hello");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"project", "."})
+  void hiddenWorkingDirectoryIsRefusedWithTheFix(String denied) {
+    String value = "{'enabled': true, 'filesystem': {'denyRead': ['" + denied + "']}}";
+    assertThatThrownBy(() -> run(confined(value), "true"))
+        .hasMessageContainingAll(project + " is hidden", "allowRead");
   }
 
   @Test
@@ -242,6 +331,28 @@ class ConfinementTest extends SandboxFixture {
     host.toHandle().destroy();
     host.waitFor();
     assertThat(project).isEmptyDirectory();
+  }
+
+  @Test
+  void sandboxedServerIsSparedWhileItsHostWindsUp() throws Exception {
+    Process host = ChildJvm.start(WindingUpHost.class, "", scratch.toString());
+    assertThat(host.inputReader().lines()).containsExactly("up", "saved");
+    host.waitFor();
+    assertThat(project).isEmptyDirectory();
+  }
+
+  @Test
+  void sandboxThatOutlivesItsHostKeepsItsPlaceholders() throws Exception {
+    Process host = ChildJvm.start(Host.class, "", scratch.toString());
+    assertThat(host.inputReader().readLine()).isEqualTo("up");
+    List<ProcessHandle> orphans = host.descendants().toList();
+    try {
+      host.destroyForcibly().waitFor();
+      run(confined("true"), "true");
+      assertThat(project.resolve(".mcp.json")).isDirectory();
+    } finally {
+      orphans.forEach(ProcessHandle::destroyForcibly);
+    }
   }
 
   @Test
@@ -340,6 +451,31 @@ class ConfinementTest extends SandboxFixture {
   static final class Client {
     public static void main(String[] arguments) throws IOException {
       SocketChannel.open(UnixDomainSocketAddress.of("s")).close();
+    }
+  }
+
+  /** Talks to its child during shutdown, as a host that closes a server does. */
+  static final class WindingUpHost {
+    public static void main(String[] arguments) throws Exception {
+      System.setProperty(Processes.WIND_UP_PROPERTY, "60");
+      Path scratch = Path.of(arguments[0]);
+      Processes processes = new Processes();
+      Process child =
+          load(scratch, "true")
+              .forCommands(processes)
+              .start(spec("echo up; read; sleep 0.2; echo saved", scratch.resolve("project")))
+              .process();
+      System.out.println(child.inputReader().readLine());
+      Runnable windUp =
+          () -> {
+            try (processes) {
+              child.getOutputStream().close();
+              System.out.println(child.inputReader().readLine());
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          };
+      Runtime.getRuntime().addShutdownHook(new Thread(windUp));
     }
   }
 

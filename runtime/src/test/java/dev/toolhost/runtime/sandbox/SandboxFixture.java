@@ -59,7 +59,7 @@ abstract class SandboxFixture {
     assumeTrue(trial.waitFor() == 0, "bubblewrap cannot make namespaces here");
   }
 
-  /** Single quotes in the value stand for double ones. */
+  /** Single quotes in the value stand for double ones, and its paths start from {@code scratch}. */
   static Sandbox load(Path scratch, String value, String... deny)
       throws IOException, ToolException {
     Path project = scratch.resolve("project");

@@ -3,6 +3,13 @@ package dev.toolhost.runtime.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import dev.toolhost.runtime.process.RandomJson;
+import dev.toolhost.runtime.settings.Scratch;
+import dev.toolhost.runtime.settings.Settings;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -56,6 +63,39 @@ class SandboxSettingsTest extends SandboxFixture {
         .hasMessageContainingAll("refused", reason);
     assertThat(sandbox.check(processes)).get().asString().contains(reason);
     assertThat(project).isEmptyDirectory();
+  }
+
+  @Test
+  void onlyAPlainFalseSwitchesAServersSandboxOff() throws Exception {
+    List<String> keys =
+        List.of(
+            "enabled",
+            "autoAllowBashIfSandboxed",
+            "filesystem",
+            "network",
+            "credentials",
+            "denyRead",
+            "allowWrite",
+            "files",
+            "envVars",
+            "path",
+            "name",
+            "allowedDomains",
+            "bwrapPath");
+    List<String> texts = List.of("", "*", "~", "a/**", "雪", "a\0", "\ud800");
+    Random random = new Random(5);
+    Settings settings = new Scratch(scratch).load();
+    Profile commands = Profile.forCommands(settings);
+    for (int round = 0; round < 3000; round++) {
+      JsonNode value = RandomJson.of(random, keys, texts, 4);
+      Profile profile = Profile.forServer("s", value, settings, commands);
+      boolean off =
+          value.isNull()
+              || BooleanNode.FALSE.equals(value.isObject() ? value.get("enabled") : value);
+      assertThat(profile.enabled).as("%s", value).isEqualTo(!off);
+      assertThat(profile.warnings().size())
+          .isGreaterThanOrEqualTo(off ? 0 : profile.problems.size());
+    }
   }
 
   @Test
