@@ -49,10 +49,8 @@ public abstract class EditingTool<I> implements Tool<I, ToolResult> {
       throws ToolException, InterruptedException {
     Path path = realPath(input, context);
     try {
-      return context
-          .files()
-          .locked(path, () -> apply(input, path, context))
-          .result(RESULT_DIFF_CHARS);
+      // The runtime holds the lock of each file that a call's accesses say it writes.
+      return apply(input, path, context).result(RESULT_DIFF_CHARS);
     } catch (IOException e) {
       throw ToolException.cannot("save " + path, e);
     }

@@ -1,12 +1,12 @@
 package dev.toolhost.runtime.file;
 
-import dev.toolhost.api.RealPath;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +49,9 @@ final class PathLock implements AutoCloseable {
     turn = file.turns.computeIfAbsent(position, unused -> new ReentrantLock());
   }
 
+  /** Both paths are real. */
   static PathLock acquire(Path lockFile, Path real) throws IOException, InterruptedException {
-    PathLock lock =
-        new PathLock(
-            RealPath.of(lockFile.toAbsolutePath()),
-            Integer.toUnsignedLong(real.toString().hashCode()));
+    PathLock lock = new PathLock(lockFile, Integer.toUnsignedLong(real.toString().hashCode()));
     try {
       lock.await();
       return lock;
@@ -61,6 +59,25 @@ final class PathLock implements AutoCloseable {
       lock.close();
       throw e;
     }
+  }
+
+  /** False for a lock taken again by its holder, and where there is no lock file. */
+  boolean excludesOtherProcesses() {
+    return held != null;
+  }
+
+  boolean isHeldByCurrentThread() {
+    return turn.isHeldByCurrentThread();
+  }
+
+  /**
+   * The same in every process for this lock, and different for locks that can be held at once. The
+   * lock file is never written, so its time tells it from one of the same name in another
+   * container.
+   */
+  long token() {
+    return ((long) Objects.hash(name.toString(), name.toFile().lastModified()) << Integer.SIZE)
+        | position;
   }
 
   private static LockFile open(Path name) {

@@ -1,13 +1,17 @@
 package dev.toolhost.runtime.file;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
@@ -56,11 +60,12 @@ public final class PrivateFolder {
 
   /** Opens a file to take locks on, and creates it and its folders if need be. */
   public static FileChannel openLockFile(Path file) throws IOException {
-    createMissing(Objects.requireNonNull(file.getParent()));
-    return FileChannel.open(
-        file,
-        Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE),
-        mode("rw-------"));
+    try {
+      return FileChannel.open(file, READ, WRITE);
+    } catch (NoSuchFileException firstUse) {
+      createMissing(Objects.requireNonNull(file.getParent()));
+      return FileChannel.open(file, Set.of(CREATE, READ, WRITE), mode("rw-------"));
+    }
   }
 
   /** Leaves folders that already exist as they are. */

@@ -6,15 +6,20 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Saves by writing a temporary file and renaming it over the real path. Where a rename would change
@@ -26,8 +31,20 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class SafeFiles implements FileStore {
   private static final String RECOVERY_SUFFIX = ".toolhost-recovery";
   private static final int MAX_RECOVERY_STEM = 48;
+  private static final int COPY_BLOCK_BYTES = 1 << 16;
 
   private final Path home;
+
+  /** The locks now held against other processes, by real path. */
+  private final Map<Path, PathLock> held = new ConcurrentHashMap<>();
+
+  private volatile @Nullable Path lockFile;
+
+  /** Writes a file's bytes from its start, and gives their number. */
+  @FunctionalInterface
+  private interface Source {
+    long writeTo(RandomAccessFile out) throws IOException;
+  }
 
   public SafeFiles(Path toolhostHome) {
     this.home = toolhostHome;
@@ -35,24 +52,47 @@ public final class SafeFiles implements FileStore {
 
   @Override
   public void save(Path file, byte[] content) throws IOException {
-    write(RealPath.of(file.toAbsolutePath()), content, false);
+    write(realPathOf(file), content, false);
   }
 
   @Override
   public void savePrivate(Path file, byte[] content) throws IOException {
-    write(RealPath.of(file.toAbsolutePath()), content, true);
+    write(realPathOf(file), content, true);
   }
 
   @Override
   public <T> T locked(Path file, Locked<T> work)
       throws IOException, ToolException, InterruptedException {
-    try (PathLock lock = lock(RealPath.of(file.toAbsolutePath()))) {
-      return work.run();
+    Path real = realPathOf(file);
+    try (PathLock lock = lock(real)) {
+      if (lock.excludesOtherProcesses()) {
+        held.putIfAbsent(real, lock);
+      }
+      try {
+        return work.run();
+      } finally {
+        held.remove(real, lock);
+      }
     }
   }
 
+  /** A path that this thread has locked was resolved for that. */
+  private Path realPathOf(Path file) {
+    return ownLock(file) == null ? RealPath.of(file.toAbsolutePath()) : file;
+  }
+
+  private @Nullable PathLock ownLock(Path real) {
+    PathLock lock = held.get(real);
+    return lock != null && lock.isHeldByCurrentThread() ? lock : null;
+  }
+
   private PathLock lock(Path real) throws IOException, InterruptedException {
-    return PathLock.acquire(home.resolve("files.lock"), real);
+    Path file = lockFile;
+    if (file == null) {
+      file = RealPath.of(home.resolve("files.lock").toAbsolutePath());
+      lockFile = file;
+    }
+    return PathLock.acquire(file, real);
   }
 
   private void write(Path real, byte[] content, boolean secret) throws IOException {
@@ -74,34 +114,41 @@ public final class SafeFiles implements FileStore {
     }
   }
 
-  private static void create(Path real, byte[] content, boolean secret) throws IOException {
-    Path folder = Objects.requireNonNull(real.getParent());
+  private void create(Path real, byte[] content, boolean secret) throws IOException {
     if (secret) {
-      PrivateFolder.createMissing(folder);
-    } else if (!Files.isDirectory(folder)) {
+      createPrivate(real, temporaryFor(real, real), bytes(content));
+      return;
+    }
+    Path folder = Objects.requireNonNull(real.getParent());
+    if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
-    Path temporary = temporaryBeside(real);
+    Path temporary = temporaryFor(real, real);
     try {
-      if (secret) {
-        overwrite(PrivateFolder.createFile(temporary), content, true);
-      } else {
-        Files.write(temporary, content, StandardOpenOption.CREATE_NEW);
-      }
+      Files.write(temporary, content, StandardOpenOption.CREATE_NEW);
       Files.move(temporary, real, ATOMIC_MOVE);
     } catch (IOException e) {
       throw discard(temporary, e);
     }
   }
 
+  private static void createPrivate(Path file, Path temporary, Source content) throws IOException {
+    PrivateFolder.createMissing(Objects.requireNonNull(file.getParent()));
+    try {
+      overwrite(PrivateFolder.createFile(temporary), content, true);
+      Files.move(temporary, file, ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw discard(temporary, e);
+    }
+  }
+
   /** False, with nothing changed, where only a write in place can keep the file what it is. */
-  private static boolean replace(Path real, Inode old, byte[] content, boolean secret)
-      throws IOException {
-    Path temporary = temporaryBeside(real);
+  private boolean replace(Path real, Inode old, byte[] content, boolean secret) throws IOException {
+    Path temporary = temporaryFor(real, real);
     try {
       // A copy is the JDK's only way to carry over access lists and extended attributes.
       Files.copy(real, temporary, COPY_ATTRIBUTES);
-      overwrite(temporary, content, secret);
+      overwrite(temporary, bytes(content), secret);
       if ((secret || old.passOnTo(temporary)) && rename(temporary, real)) {
         return true;
       }
@@ -125,7 +172,6 @@ public final class SafeFiles implements FileStore {
   }
 
   private void writeInPlace(Path real, byte[] content, boolean secret) throws IOException {
-    byte[] old = Files.readAllBytes(real);
     Path recovery = recoveryCopyOf(real);
     if (Files.exists(recovery, LinkOption.NOFOLLOW_LINKS) && Files.mismatch(recovery, real) >= 0) {
       throw new IOException(
@@ -133,12 +179,12 @@ public final class SafeFiles implements FileStore {
               + recovery
               + "; restore from that copy or delete it, then try again");
     }
-    create(recovery, old, true);
+    createPrivate(recovery, temporaryFor(real, recovery), copyOf(real));
     try {
-      overwrite(real, content, secret);
+      overwrite(real, bytes(content), secret);
     } catch (IOException e) {
       try {
-        overwrite(real, old, secret);
+        overwrite(real, copyOf(recovery), secret);
       } catch (IOException again) {
         throw new IOException(
             ToolException.reason(e) + "; the old content is in " + recovery, again);
@@ -159,19 +205,55 @@ public final class SafeFiles implements FileStore {
   }
 
   // Not a FileChannel, which an interrupt would close half-way.
-  private static void overwrite(Path file, byte[] content, boolean sync) throws IOException {
+  private static void overwrite(Path file, Source content, boolean sync) throws IOException {
     try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-      out.write(content);
-      out.setLength(content.length);
+      out.setLength(content.writeTo(out));
       if (sync) {
         out.getFD().sync();
       }
     }
   }
 
-  private static Path temporaryBeside(Path real) {
-    return real.resolveSibling(
-        ".toolhost-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+  private static Source bytes(byte[] content) {
+    return out -> {
+      out.write(content);
+      return content.length;
+    };
+  }
+
+  /** In constant memory, since the file that a save replaces may be of any size. */
+  private static Source copyOf(Path file) {
+    return out -> {
+      try (InputStream in = new FileInputStream(file.toFile())) {
+        byte[] block = new byte[COPY_BLOCK_BYTES];
+        for (int length = in.read(block); length >= 0; length = in.read(block)) {
+          out.write(block, 0, length);
+        }
+      }
+      return out.getFilePointer();
+    };
+  }
+
+  /**
+   * A free name beside {@code target}, for a save of {@code real}. Under a lock it is the same each
+   * time, so that a save removes what a killed one left.
+   */
+  private Path temporaryFor(Path real, Path target) {
+    PathLock lock = ownLock(real);
+    if (lock != null) {
+      Path temporary = temporaryBeside(target, lock.token());
+      try {
+        Files.deleteIfExists(temporary);
+        return temporary;
+      } catch (IOException notOurs) {
+        // Another user's file has the name.
+      }
+    }
+    return temporaryBeside(target, ThreadLocalRandom.current().nextLong());
+  }
+
+  private static Path temporaryBeside(Path target, long token) {
+    return target.resolveSibling(".toolhost-" + Long.toHexString(token) + ".tmp");
   }
 
   private static IOException discard(Path leftover, IOException failure) {

@@ -217,6 +217,40 @@ class SafeFilesTest {
     assertThat(names()).containsExactlyInAnyOrder("plain", "linked", "link");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"plain", "linked", "new"})
+  void theNextSaveRemovesWhatAKilledOneLeft(String name) throws Exception {
+    file("plain");
+    Files.createLink(folder.resolve("link"), file("linked"));
+    Path file = folder.toRealPath().resolve(name);
+    String leftover;
+    try (PathLock lock = PathLock.acquire(home.toRealPath().resolve("files.lock"), file)) {
+      leftover = ".toolhost-" + Long.toHexString(lock.token()) + ".tmp";
+    }
+    file(leftover);
+
+    save(file, "not under the lock, so another process may be writing that file");
+    assertThat(names()).contains(leftover);
+    files.locked(
+        file,
+        () -> {
+          save(file, "new");
+          return file;
+        });
+    assertThat(file).hasContent("new");
+    assertThat(names()).noneMatch(entry -> entry.contains("toolhost"));
+  }
+
+  @Test
+  void anotherLockFileOfTheSameNameGivesAnotherTemporaryName() throws Exception {
+    Path lockFile = home.toRealPath().resolve("files.lock");
+    try (PathLock lock = PathLock.acquire(lockFile, folder)) {
+      long token = lock.token();
+      assertThat(lockFile.toFile().setLastModified(1_000_000)).isTrue();
+      assertThat(lock.token()).isNotEqualTo(token);
+    }
+  }
+
   static final class Counter {
     public static void main(String[] arguments) {
       System.out.println("ready");
