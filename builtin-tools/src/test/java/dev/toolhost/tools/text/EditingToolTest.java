@@ -6,6 +6,7 @@ import static dev.toolhost.api.ErrorKind.INVALID_INPUT;
 import static dev.toolhost.tools.Workbench.failure;
 import static dev.toolhost.tools.Workbench.input;
 import static dev.toolhost.tools.Workbench.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolhost.api.ToolException;
@@ -15,12 +16,18 @@ import dev.toolhost.runtime.call.Approver;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.SessionOptions;
 import dev.toolhost.runtime.call.ToolCall;
+import dev.toolhost.runtime.file.SafeFiles;
 import dev.toolhost.tools.OnWorkbench;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -127,5 +134,50 @@ class EditingToolTest extends OnWorkbench {
     text(run("default", "Write", "file_path", "a", "content", "x"));
     bench.put("a", "by hand");
     text(run("default", "Write", "file_path", "a", "content", "y"));
+  }
+
+  private Path storage(String name) throws ToolException {
+    try (Session session = bench.host().openSession(new SessionOptions("run", name, true))) {
+      return session.state().storage().orElseThrow();
+    }
+  }
+
+  private static void age(Path folder, int days) throws IOException {
+    try (Stream<Path> entries = Files.walk(folder)) {
+      for (Path entry : entries.toList()) {
+        Files.setLastModifiedTime(entry, FileTime.from(Instant.now().minus(Duration.ofDays(days))));
+      }
+    }
+  }
+
+  @Test
+  void recordsThatNoRunHasUsedForThirtyDaysAreRemoved() throws Exception {
+    bench.put("a", "one");
+    for (String name : List.of("old", "planned", "used", "recent")) {
+      text(run(name, "Read", "file_path", "a"));
+    }
+    text(run("planned", "TodoWrite", "todos", List.of()));
+    age(storage("old").getParent(), 31);
+    age(storage("recent"), 29);
+    text(run("used", "Read", "file_path", "a"));
+    text(run("new", "Write", "file_path", "a", "content", "two"));
+
+    assertThat(storage("old")).doesNotExist();
+    assertThat(storage("planned").toFile().list()).containsExactly("todos.json");
+    for (String name : List.of("used", "recent")) {
+      assertThat(failure(run(name, "Write", "file_path", "a", "content", "x"), FAILED))
+          .contains("has changed");
+    }
+  }
+
+  @Test
+  void opensARecordOfVersion1() throws Exception {
+    Path folder = Files.createDirectories(storage("work").resolve("seen"));
+    // The two halves of this name and of this number are the check values of CRC-32 and CRC-32C.
+    Files.writeString(
+        folder.resolve("cbf43926e3069283.json"),
+        "{\"version\":1,\"path\":\"123456789\",\"fingerprint\":-3750309750512381309}");
+    assertThat(new SeenRecords(storage("work"), new SafeFiles(folder)).get(Path.of("123456789")))
+        .isEqualTo(Fingerprint.of("123456789".getBytes(UTF_8)));
   }
 }
