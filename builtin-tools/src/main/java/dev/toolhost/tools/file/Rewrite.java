@@ -2,14 +2,15 @@ package dev.toolhost.tools.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.tools.text.Encoding;
 import dev.toolhost.tools.text.Lines;
 import java.io.ByteArrayOutputStream;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,47 +18,132 @@ import org.jspecify.annotations.Nullable;
  * Gives a whole new text back what Read hid of the old one: BOM, line endings and invalid bytes.
  */
 final class Rewrite {
-  /** A line of the old text as it is stored, without its ending. */
-  private record Stored(int start, int end, boolean crlf) {}
+  private static final char UNSHOWN = '\uFFFD';
 
-  private static final int MAX_REMEMBERED_LINES = 200_000;
+  /** A line of the old text: its content ends at {@code end}, and its ending at {@code next}. */
+  private record Stored(int start, int end, int next) {}
 
-  private Rewrite() {}
+  /** The old lines that read the same, which are paired with new ones in order. */
+  private static final class Alike {
+    final List<Stored> lines = new ArrayList<>(1);
+    boolean bytesDiffer;
+    int taken;
+  }
+
+  private final byte[] old;
+  private final int textStart;
+  private final String text;
+  private final boolean usuallyCrlf;
+
+  /** Only lines that would otherwise come out differently, and those that read like them. */
+  private final Map<String, Alike> unusual = new HashMap<>();
+
+  private boolean hidesBytes;
+
+  private Rewrite(byte[] old, String text) {
+    this.old = old;
+    this.textStart = Encoding.textStart(old);
+    this.text = text;
+    this.usuallyCrlf = isMostlyCrlf(old);
+  }
 
   /** A text that has CRLF endings of its own keeps the endings that it has. */
   static byte[] inStyleOf(byte[] old, String content) throws ToolException {
-    int bom = Encoding.textStart(old);
-    String text = bom > 0 && content.startsWith(Encoding.BOM) ? content.substring(1) : content;
+    boolean hasBom = Encoding.textStart(old) > 0;
+    String text = hasBom ? Bom.strip(content) : content;
     boolean restoresEndings = !text.contains("\r\n") && Lines.count(old, 0, old.length, '\r') > 0;
-    if (!restoresEndings && text.indexOf('\uFFFD') < 0) {
-      return (bom > 0 ? Encoding.BOM + text : text).getBytes(UTF_8);
+    boolean restoresBytes = text.indexOf(UNSHOWN) >= 0;
+    if (!restoresEndings && !restoresBytes) {
+      return (hasBom ? Bom.MARK + text : text).getBytes(UTF_8);
     }
-    boolean usuallyCrlf = isMostlyCrlf(old);
-    Map<String, Deque<Stored>> known = linesAsShown(old, bom, usuallyCrlf);
-    boolean hidesBytes =
-        text.indexOf('\uFFFD') >= 0 && !Arrays.equals(old, new String(old, UTF_8).getBytes(UTF_8));
-    ByteArrayOutputStream out = new ByteArrayOutputStream(text.length() + text.length() / 16);
-    out.write(old, 0, bom);
-    for (int start = 0; start < text.length(); ) {
-      int feed = text.indexOf('\n', start);
-      int end = feed < 0 ? text.length() : feed;
-      boolean ownCr = feed > start && text.charAt(feed - 1) == '\r';
-      String line = text.substring(start, ownCr ? end - 1 : end);
-      Stored same = take(known.get(line));
-      if (same == null) {
-        out.writeBytes(newLine(line, hidesBytes));
-      } else {
-        out.write(old, same.start(), same.end() - same.start());
+    Rewrite rewrite = new Rewrite(old, text);
+    rewrite.findUnusual(restoresBytes);
+    return rewrite.write(restoresEndings);
+  }
+
+  private void findUnusual(boolean restoresBytes) {
+    for (Stored line = lineAt(textStart); line.start() < old.length; line = lineAt(line.next())) {
+      boolean marked = restoresBytes && shown(line).indexOf(UNSHOWN) >= 0;
+      if (marked || isCrlf(line) != usuallyCrlf) {
+        unusual.putIfAbsent(shown(line), new Alike());
       }
-      boolean wasCrlf = (same == null || same.end() == old.length) ? usuallyCrlf : same.crlf();
-      writeEnding(out, feed >= 0, restoresEndings ? wasCrlf : ownCr);
-      start = end + 1;
+      hidesBytes |= marked && !stores(line, shown(line).getBytes(UTF_8));
+    }
+    if (unusual.isEmpty()) {
+      return;
+    }
+    for (Stored line = lineAt(textStart); line.start() < old.length; line = lineAt(line.next())) {
+      Alike alike = unusual.get(shown(line));
+      if (alike != null) {
+        alike.lines.add(line);
+        alike.bytesDiffer |= !stores(line, bytesOf(alike.lines.get(0)));
+      }
+    }
+  }
+
+  private byte[] write(boolean restoresEndings) throws ToolException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(text.length() + text.length() / 16);
+    out.write(old, 0, textStart);
+    for (int start = 0; start < text.length(); ) {
+      String line = newLineAt(start);
+      int feed = text.indexOf('\n', start);
+      Alike alike = unusual.get(line);
+      Stored same = alike == null ? null : take(alike, start);
+      out.writeBytes(
+          alike == null ? encode(line) : bytesOf(same == null ? alike.lines.get(0) : same));
+      if (feed < 0) {
+        break;
+      }
+      boolean wasCrlf = same == null ? usuallyCrlf : isCrlf(same);
+      if (restoresEndings ? wasCrlf : feed > start + line.length()) {
+        out.write('\r');
+      }
+      out.write('\n');
+      start = feed + 1;
+    }
+    for (Alike alike : unusual.values()) {
+      if (alike.bytesDiffer && alike.taken > 0 && alike.taken < alike.lines.size()) {
+        throw cannotTellApart(alike);
+      }
     }
     return out.toByteArray();
   }
 
-  private static byte[] newLine(String line, boolean hidesBytes) throws ToolException {
-    if (hidesBytes && line.indexOf('\uFFFD') >= 0) {
+  /** The old line for the new one that starts here, or null once they have all been taken. */
+  private @Nullable Stored take(Alike alike, int start) throws ToolException {
+    Stored next = alike.taken < alike.lines.size() ? alike.lines.get(alike.taken++) : null;
+    if (alike.bytesDiffer && (next == null || !keepsANeighbour(next, start))) {
+      throw cannotTellApart(alike);
+    }
+    return next;
+  }
+
+  /** Whether the line before or the line after reads the same in both texts. */
+  private boolean keepsANeighbour(Stored line, int start) {
+    int feed = text.indexOf('\n', start);
+    if (feed >= 0
+        && feed + 1 < text.length()
+        && line.next() < old.length
+        && newLineAt(feed + 1).equals(shown(lineAt(line.next())))) {
+      return true;
+    }
+    if (start == 0 || line.start() == textStart) {
+      return false;
+    }
+    return newLineAt(text.lastIndexOf('\n', start - 2) + 1)
+        .equals(shown(lineAt(Math.max(textStart, Lines.start(old, line.start() - 1)))));
+  }
+
+  private ToolException cannotTellApart(Alike alike) {
+    return new ToolException(
+        "Line "
+            + Lines.number(old, alike.lines.get(0).start())
+            + " and a later one read the same, but \uFFFD stands for different bytes in each, and this"
+            + " text does not show which is which. Use Edit on the text beside them, or Bash.");
+  }
+
+  private byte[] encode(String line) throws ToolException {
+    if (hidesBytes && line.indexOf(UNSHOWN) >= 0) {
       throw new ToolException(
           "A changed line holds \uFFFD, which stands for bytes in the file that are not UTF-8, and"
               + " writing it would lose them. Use Edit on the text beside it.");
@@ -65,21 +151,35 @@ final class Rewrite {
     return line.getBytes(UTF_8);
   }
 
-  private static void writeEnding(ByteArrayOutputStream out, boolean ended, boolean crlf) {
-    if (ended && crlf) {
-      out.write('\r');
-    }
-    if (ended) {
-      out.write('\n');
-    }
+  /** Without its ending. */
+  private String newLineAt(int start) {
+    int feed = text.indexOf('\n', start);
+    boolean crlf = feed > start && text.charAt(feed - 1) == '\r';
+    return text.substring(start, feed < 0 ? text.length() : feed - (crlf ? 1 : 0));
   }
 
-  /** Lines that read alike are taken in order, and the last serves for any more. */
-  private static @Nullable Stored take(@Nullable Deque<Stored> alike) {
-    if (alike == null) {
-      return null;
-    }
-    return alike.size() > 1 ? alike.remove() : alike.peek();
+  private Stored lineAt(int start) {
+    int next = Lines.end(old, start);
+    int end = next > start && old[next - 1] == '\n' ? next - 1 : next;
+    boolean crlf = end < next && end > start && old[end - 1] == '\r';
+    return new Stored(start, crlf ? end - 1 : end, next);
+  }
+
+  /** A last line that has no ending would take the usual one. */
+  private boolean isCrlf(Stored line) {
+    return line.end() == line.next() ? usuallyCrlf : line.next() - line.end() == 2;
+  }
+
+  private String shown(Stored line) {
+    return new String(old, line.start(), line.end() - line.start(), UTF_8);
+  }
+
+  private byte[] bytesOf(Stored line) {
+    return Arrays.copyOfRange(old, line.start(), line.end());
+  }
+
+  private boolean stores(Stored line, byte[] bytes) {
+    return Arrays.equals(old, line.start(), line.end(), bytes, 0, bytes.length);
   }
 
   private static boolean isMostlyCrlf(byte[] text) {
@@ -90,24 +190,5 @@ final class Rewrite {
       }
     }
     return lead > 0;
-  }
-
-  /** Far into a long file, only the lines that would otherwise come out differently are kept. */
-  private static Map<String, Deque<Stored>> linesAsShown(
-      byte[] old, int from, boolean usuallyCrlf) {
-    Map<String, Deque<Stored>> lines = new HashMap<>();
-    int start = from;
-    for (int count = 0; start < old.length; count++) {
-      int next = Lines.end(old, start);
-      int end = old[next - 1] == '\n' ? next - 1 : next;
-      boolean crlf = end < next && end > start && old[end - 1] == '\r';
-      Stored line = new Stored(start, crlf ? end - 1 : end, crlf);
-      String shown = new String(old, start, line.end() - start, UTF_8);
-      if (count < MAX_REMEMBERED_LINES || crlf != usuallyCrlf || shown.indexOf('\uFFFD') >= 0) {
-        lines.computeIfAbsent(shown, unused -> new ArrayDeque<>(1)).add(line);
-      }
-      start = next;
-    }
-    return lines;
   }
 }

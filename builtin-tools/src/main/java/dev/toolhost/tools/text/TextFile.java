@@ -70,7 +70,7 @@ public final class TextFile {
       return new TextFile(
           realPath,
           true,
-          Encoding.UTF8,
+          encoding,
           EMPTY,
           "it starts as UTF-16 but is not valid UTF-16",
           fingerprint);
