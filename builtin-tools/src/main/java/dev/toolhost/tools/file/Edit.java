@@ -3,6 +3,7 @@ package dev.toolhost.tools.file;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.toolhost.api.Bounds;
+import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.tools.notebook.Notebook;
 import dev.toolhost.tools.text.Change;
@@ -66,6 +67,9 @@ public final class Edit extends EditingTool<Edit.Input> {
     byte[] text = creates ? new byte[0] : file.content();
     long count = 0;
     for (int i = 0; i < edits.size(); i++) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new ToolException(ErrorKind.CANCELLED, "Stopped before anything was saved.");
+      }
       try {
         Replacement.Applied applied = edits.get(i).applyTo(text, file.path());
         text = applied.text();
@@ -80,7 +84,7 @@ public final class Edit extends EditingTool<Edit.Input> {
     if (creates) {
       return new TextChange(file, text, "Created " + file.path() + ".");
     }
-    Notebook.requireStillReadable(file, text);
+    Notebook.requireStillReadable(input.filePath(), file, text);
     return new TextChange(
         file,
         text,

@@ -3,10 +3,13 @@ package dev.toolhost.tools.file;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.toolhost.tools.text.Encoding;
+import dev.toolhost.tools.text.Lines;
 import org.jspecify.annotations.Nullable;
 
 /** Tells files that are not text by their first bytes. */
 final class Media {
+  private static final int SEARCHED_BYTES = 8192;
+
   private Media() {}
 
   /** The media type, if this is an image that models accept. */
@@ -39,6 +42,6 @@ final class Media {
   }
 
   private static boolean hasNul(byte[] head) {
-    return new String(head, ISO_8859_1).indexOf(0) >= 0;
+    return Lines.count(head, 0, Math.min(head.length, SEARCHED_BYTES), '\0') > 0;
   }
 }

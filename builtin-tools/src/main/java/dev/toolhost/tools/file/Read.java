@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Access;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.Bounds;
 import dev.toolhost.api.Content;
 import dev.toolhost.api.Hint;
@@ -25,7 +26,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.SequenceInputStream;
-import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public final class Read implements Tool<Read.Input, ToolResult> {
       @JsonProperty("allow_large") @JsonPropertyDescription("Ignored.") boolean allowLarge) {}
 
   private static final int CHUNK = 8192;
-  private static final int SKIP_BLOCK = 128 << 10;
+  private static final int BLOCK = 128 << 10;
   private static final int MAX_IMAGE_BYTES = 20 << 20;
 
   @Override
@@ -87,11 +88,10 @@ public final class Read implements Tool<Read.Input, ToolResult> {
 
   @Override
   public ToolResult execute(Input input, ToolContext context) throws ToolException {
-    Path named = context.resolve(input.filePath());
-    RegularFile file = RegularFile.require(RealPath.of(named));
+    RegularFile file = RegularFile.require(RealPath.of(context.resolve(input.filePath())));
     SeenFiles seen = SeenFiles.of(context);
     try {
-      return Notebook.isNamedAsOne(named) && file.fitsInMemory()
+      return Notebook.isNamedAsOne(input.filePath(), file.path()) && file.fitsInMemory()
           ? readNotebook(input, file, seen)
           : read(input, file, seen);
     } catch (IOException e) {
@@ -120,7 +120,9 @@ public final class Read implements Tool<Read.Input, ToolResult> {
       throws IOException, ToolException {
     Fingerprint fingerprint = new Fingerprint();
     try (InputStream in = new CheckedInputStream(file.open(), fingerprint)) {
-      byte[] head = in.readNBytes(CHUNK);
+      // A byte more than the size, so that an end is seen. Files in /proc claim to have none.
+      byte[] block = new byte[(int) Math.min(Math.max(file.size() + 1, CHUNK), BLOCK)];
+      byte[] head = Arrays.copyOf(block, in.readNBytes(block, 0, block.length));
       String imageType = Media.imageType(head);
       String binaryAdvice = Media.binaryAdvice(head);
       if (imageType != null || binaryAdvice != null) {
@@ -133,11 +135,12 @@ public final class Read implements Tool<Read.Input, ToolResult> {
         return image(file, imageType, seen);
       }
       Page page = new Page(input, true);
-      Encoding encoding = Encoding.of(head);
-      InputStream start =
-          encoding == Encoding.UTF8 ? passOver(page, head, in) : new ByteArrayInputStream(head);
-      Reader text = new InputStreamReader(new SequenceInputStream(start, in), encoding.charset());
-      boolean sawEnd = fill(page, text, file.fitsInMemory());
+      boolean sawEnd = head.length < block.length;
+      if (sawEnd) {
+        page.add(Bom.strip(new String(head, Encoding.of(head).charset())));
+      } else {
+        sawEnd = fill(page, reader(page, head, in), file.fitsInMemory());
+      }
       seen.remember(
           file.path(),
           file.fitsInMemory() ? fingerprint.getValue() : Fingerprint.ofAttributes(file));
@@ -145,15 +148,17 @@ public final class Read implements Tool<Read.Input, ToolResult> {
     }
   }
 
-  /** Reads up to the block in which the page starts, and gives that block. */
-  private static InputStream passOver(Page page, byte[] head, InputStream rest) throws IOException {
+  /** The text from the block in which the page starts. UTF-8 before that is only counted. */
+  private static Reader reader(Page page, byte[] head, InputStream rest) throws IOException {
+    Encoding encoding = Encoding.of(head);
     byte[] block = head;
     int length = head.length;
-    while (length > 0 && page.passOver(block, length)) {
-      block = block.length == SKIP_BLOCK ? block : new byte[SKIP_BLOCK];
+    while (encoding == Encoding.UTF8 && length > 0 && page.passOver(block, length)) {
       length = rest.readNBytes(block, 0, block.length);
     }
-    return new ByteArrayInputStream(block, 0, length);
+    return new InputStreamReader(
+        new SequenceInputStream(new ByteArrayInputStream(block, 0, length), rest),
+        encoding.charset());
   }
 
   /** Gives whether the text's end was reached. */
@@ -162,7 +167,7 @@ public final class Read implements Tool<Read.Input, ToolResult> {
     boolean first = true;
     for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
       String chunk = new String(buffer, 0, count);
-      page.add(first && chunk.startsWith(Encoding.BOM) ? chunk.substring(1) : chunk);
+      page.add(first ? Bom.strip(chunk) : chunk);
       first = false;
       if (page.isFull() && !toEnd) {
         return false;

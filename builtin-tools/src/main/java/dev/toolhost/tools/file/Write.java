@@ -48,11 +48,12 @@ public final class Write extends EditingTool<Write.Input> {
   @Override
   protected Change plan(Input input, TextFile file) throws ToolException {
     Encoding.requireWellFormed(input.content(), "content");
+    // U+FFFD may stand for bytes of the old file, so a text that has it needs that file loaded.
     byte[] content =
-        file.exists() && file.isLoaded()
+        file.exists() && (file.isLoaded() || input.content().indexOf('\uFFFD') >= 0)
             ? Rewrite.inStyleOf(file.content(), input.content())
             : input.content().getBytes(UTF_8);
-    Notebook.requireStillReadable(file, content);
+    Notebook.requireStillReadable(input.filePath(), file, content);
     return new TextChange(
         file, content, (file.exists() ? "Updated " : "Created ") + file.path() + ".");
   }

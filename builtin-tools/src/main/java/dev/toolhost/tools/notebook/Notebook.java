@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -26,6 +25,7 @@ public final class Notebook {
   private static final int FIRST_MINOR_WITH_IDS = 5;
   private static final int IDS_LISTED = 40;
   private static final String POSITIONAL = "cell-";
+  private static final String EXTENSION = ".ipynb";
 
   private final byte[] bytes;
   private final JsonSpan root;
@@ -65,8 +65,14 @@ public final class Notebook {
     hasIds = version(fields.get("nbformat_minor")) >= FIRST_MINOR_WITH_IDS;
   }
 
-  public static boolean isNamedAsOne(Path path) {
-    return path.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb");
+  /** By the name that the caller gave, or by that of the file to which it links. */
+  public static boolean isNamedAsOne(String given, Path realPath) {
+    return hasExtension(given) || hasExtension(realPath.toString());
+  }
+
+  private static boolean hasExtension(String name) {
+    return name.regionMatches(
+        true, name.length() - EXTENSION.length(), EXTENSION, 0, EXTENSION.length());
   }
 
   public static Notebook parse(Path path, byte[] utf8) throws ToolException {
@@ -78,8 +84,9 @@ public final class Notebook {
   }
 
   /** Refuses new text that would ruin a notebook, such as the cell view that Read gives. */
-  public static void requireStillReadable(TextFile file, byte[] changed) throws ToolException {
-    if (isNamedAsOne(file.path())
+  public static void requireStillReadable(String givenName, TextFile file, byte[] changed)
+      throws ToolException {
+    if (isNamedAsOne(givenName, file.path())
         && file.exists()
         && file.isLoaded()
         && !parses(file.path(), changed)

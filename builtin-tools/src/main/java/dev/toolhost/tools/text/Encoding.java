@@ -1,18 +1,20 @@
 package dev.toolhost.tools.text;
 
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.ToolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 
-/** A file's encoding: UTF-16 where a byte order mark says so, and otherwise UTF-8. */
+/**
+ * A file's encoding: UTF-16 where a byte order mark says so, and otherwise UTF-8. Nothing is
+ * guessed. The JDK's own UTF-16 charset forgets the byte order, which a save must keep.
+ */
 public enum Encoding {
   UTF8(StandardCharsets.UTF_8),
   UTF16LE(StandardCharsets.UTF_16LE),
   UTF16BE(StandardCharsets.UTF_16BE);
-
-  public static final String BOM = "\uFEFF";
 
   private final Charset charset;
 
@@ -20,7 +22,7 @@ public enum Encoding {
     this.charset = charset;
   }
 
-  /** Judges by a file's first four bytes. */
+  /** Judges by a file's first four bytes, since a mark of UTF-32 starts like one of UTF-16. */
   public static Encoding of(byte[] head) {
     if (startsWith(head, 0xFE, 0xFF)) {
       return UTF16BE;
@@ -61,8 +63,7 @@ public enum Encoding {
     if (this == UTF8) {
       return utf8;
     }
-    int start = textStart(utf8);
-    return (BOM + new String(utf8, start, utf8.length - start, UTF8.charset)).getBytes(charset);
+    return (Bom.MARK + Bom.strip(new String(utf8, UTF8.charset))).getBytes(charset);
   }
 
   private static boolean startsWith(byte[] bytes, int... prefix) {

@@ -7,19 +7,23 @@ import static dev.toolhost.tools.Workbench.input;
 import static dev.toolhost.tools.Workbench.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.RunningCall;
 import dev.toolhost.runtime.call.ToolCall;
 import dev.toolhost.tools.OnWorkbench;
+import dev.toolhost.tools.text.TextFile;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -266,5 +270,29 @@ class EditTest extends OnWorkbench {
 
   private static String asBytes(String text) {
     return new String(text.getBytes(UTF_8), StandardCharsets.ISO_8859_1);
+  }
+
+  @Test
+  void refusesTooManyEditsAndTooMuchUtf16() throws Exception {
+    Path file = bench.put("a", "ÿþa\0");
+    var edits = Collections.nCopies(1001, input("old_string", "a", "new_string", "b"));
+    assertThat(failure(bench.call("Edit", "file_path", "a", "edits", edits), INVALID_INPUT))
+        .contains("at most 1,000");
+    try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength((16 << 20) + 2);
+    }
+    assertThat(failure(edit("a", "a", "b"), FAILED)).contains("16 MiB");
+  }
+
+  @Test
+  void aListOfEditsHeedsACancel() {
+    TextFile file = TextFile.decode(bench.path("a"), new byte[] {'a'});
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> new Edit().plan(new Edit.Input("a", "a", "b", false, null), file))
+          .hasMessageContaining("Stopped");
+    } finally {
+      Thread.interrupted();
+    }
   }
 }

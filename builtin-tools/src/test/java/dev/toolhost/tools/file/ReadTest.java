@@ -165,4 +165,28 @@ class ReadTest extends OnWorkbench {
     assertThat(text(bench.call("Read", "file_path", "a", "pages", "", "allow_large", true)))
         .isEqualTo("1\tx");
   }
+
+  @Test
+  void refusesAnImageOverTheLimit() throws Exception {
+    try (var file = new RandomAccessFile(bench.put("big", "\211PNG\r\n").toFile(), "rw")) {
+      file.setLength((20 << 20) + 1);
+    }
+    assertThat(failure(bench.call("Read", "file_path", "big"), FAILED)).contains("20 MiB");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void decodesALongFileByItsByteOrderMarkToo(String charset) throws Exception {
+    Files.writeString(
+        bench.path("a"), "\uFEFF" + "雪🙂\r\n".repeat(40_000), Charset.forName(charset));
+    assertThat(read("a")).startsWith("1\t雪🙂\n2\t").contains("of 40000.");
+    assertThat(text(bench.call("Read", "file_path", "a", "offset", 40_000)))
+        .isEqualTo("40000\t雪🙂");
+  }
+
+  @Test
+  void aLateNulDoesNotMakeAFileBinary() throws Exception {
+    bench.put("a", "x".repeat(8192) + "\0");
+    assertThat(read("a")).endsWith("x\0");
+  }
 }

@@ -4,15 +4,19 @@ import static dev.toolhost.api.ErrorKind.FAILED;
 import static dev.toolhost.api.ErrorKind.INVALID_INPUT;
 import static dev.toolhost.tools.Workbench.failure;
 import static dev.toolhost.tools.Workbench.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolhost.api.Bom;
 import dev.toolhost.tools.OnWorkbench;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -126,5 +130,61 @@ class WriteTest extends OnWorkbench {
         .contains("NotebookEdit");
     assertThat(bench.bytes("n.ipynb")).isEqualTo(notebook);
     text(bench.call("Write", "file_path", "n.ipynb", "content", notebook + "\n"));
+  }
+
+  @Test
+  void neverGivesALineTheBytesOfAnotherThatReadsTheSame() throws Exception {
+    String old = "a=1\n# grün\nb=2\n# grön\nc=3\n";
+    assertThat(rewritten(old, "a=9\n# gr\uFFFDn\nb=2\n# gr\uFFFDn\nc=9\n"))
+        .isEqualTo("a=9\n# grün\nb=2\n# grön\nc=9\n");
+    assertThat(rewritten(old, "a=1\n")).isEqualTo("a=1\n");
+    for (String content :
+        List.of(
+            "b=2\n# gr\uFFFDn\nc=3\n",
+            "a=1\n# gr\uFFFDn\nc=3\n",
+            "b=2\n# gr\uFFFDn\na=1\n# gr\uFFFDn\nc=3\n")) {
+      bench.put("b", old);
+      assertThat(failure(bench.call("Write", "file_path", "b", "content", content), FAILED))
+          .contains("Line 2", "different bytes");
+      assertThat(bench.bytes("b")).isEqualTo(old);
+    }
+  }
+
+  @Test
+  void oneOddEndingChangesNoOtherLine() throws Exception {
+    assertThat(rewritten("a\r\nb\r\n\n", "a\nb\n\n\n")).isEqualTo("a\r\nb\r\n\n\r\n");
+    String old = "\r\n".repeat(200_001) + "\n" + "\r\n";
+    assertThat(rewritten(old, old.replace("\r", "") + "x").substring(400_000))
+        .isEqualTo("\r\n\n\r\nx");
+  }
+
+  @Test
+  void writingBackWhatWasReadChangesNoByte() throws Exception {
+    Random random = new Random(5);
+    List<String> pieces = List.of("a", "b", "\n", "\r\n", "\r.", "ü", "ö", "Ã¼", "ï¿½");
+    for (int round = 0; round < 2000; round++) {
+      StringBuilder bytes = new StringBuilder(round % 3 == 0 ? "ï»¿" : "");
+      random.ints(random.nextInt(30), 0, pieces.size()).forEach(i -> bytes.append(pieces.get(i)));
+      byte[] old = bytes.toString().getBytes(StandardCharsets.ISO_8859_1);
+      String shown = Bom.strip(new String(old, UTF_8)).replace("\r\n", "\n");
+      assertThat(Rewrite.inStyleOf(old, shown)).as(bytes.toString()).isEqualTo(old);
+    }
+  }
+
+  @Test
+  void damagedUtf16KeepsItsEncodingAndItsUnshownBytes() throws Exception {
+    bench.put("a", "ÿþa\0b");
+    assertThat(failure(bench.call("Write", "file_path", "a", "content", "a\uFFFD"), FAILED))
+        .contains("not valid UTF-16");
+    assertThat(rewritten("ÿþa\0b", "c")).isEqualTo("ÿþc\0");
+  }
+
+  @Test
+  void aLinkNamedAsANotebookIsGuardedAsOne() throws Exception {
+    Path blob = bench.put("blob", "{\"cells\": [], \"nbformat\": 4}");
+    Files.createSymbolicLink(bench.path("n.ipynb"), blob);
+    String view = text(bench.call("Read", "file_path", "n.ipynb"));
+    assertThat(failure(bench.call("Write", "file_path", "n.ipynb", "content", view), FAILED))
+        .contains("NotebookEdit");
   }
 }
