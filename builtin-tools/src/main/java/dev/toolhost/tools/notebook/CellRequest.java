@@ -39,7 +39,7 @@ record CellRequest(
       conflict(mode() != EditMode.INSERT, "insert_after", "edit_mode " + mode().key());
     }
     conflict(mode() == EditMode.INSERT && cellIndex != null, "edit_mode insert", "cell_index");
-    // Claude Code requires new_source in every mode(), so callers send it with edit_mode delete.
+    // Claude Code requires new_source in every mode, so callers send it with edit_mode delete.
     conflict(deletes && !newSource().isEmpty(), "delete", "new_source");
     conflict(deletes && cellType != null, "delete", "cell_type");
   }
@@ -115,7 +115,9 @@ record CellRequest(
     CellDraft cell = new CellDraft(notebook.cell(index));
     String note = "";
     CellType wanted = cellType;
+    boolean changed = source != null;
     if (wanted != null && !wanted.key().equals(type)) {
+      changed = true;
       List<String> dropped = cell.setType(wanted);
       note =
           " Its type was "
@@ -124,7 +126,7 @@ record CellRequest(
               + (dropped.isEmpty() ? "" : " Removed: " + String.join(", ", dropped) + ".");
       type = wanted.key();
     }
-    if (type.equals(CellType.CODE.key())) {
+    if (changed && type.equals(CellType.CODE.key())) {
       cell.clearOutputs();
       JsonSpan outputs = old.get("outputs");
       note += outputs == null || outputs.children().isEmpty() ? "" : " Its outputs are cleared.";

@@ -11,6 +11,7 @@ import dev.toolhost.tools.text.Encoding;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ final class JsonSpan {
 
   private static final int MAX_CHILDREN = 500_000;
   private static final int MAX_SCALAR_BYTES = 1_000;
+  private static final int UNICODE_ESCAPE_BYTES = 6;
 
   private final byte[] bytes;
   private final int start;
@@ -71,7 +73,7 @@ final class JsonSpan {
     if (!isObject() && !isArray()) {
       return children;
     }
-    try (JsonParser parser = parser(size())) {
+    try (JsonParser parser = parser()) {
       parser.nextToken();
       JsonToken token = parser.nextToken();
       while (!token.isStructEnd()) {
@@ -117,7 +119,7 @@ final class JsonSpan {
     if (value == null || value.size() > MAX_SCALAR_BYTES) {
       return "";
     }
-    try (JsonParser parser = value.parser(value.size())) {
+    try (JsonParser parser = value.parser()) {
       parser.nextToken();
       return parser.getValueAsString("");
     }
@@ -125,22 +127,48 @@ final class JsonSpan {
 
   /** A string, or a list of them joined. What lies past {@code maxBytes} is noted and left out. */
   String text(int maxBytes, String joiner) throws IOException {
+    if (size() <= maxBytes) {
+      return strings(joiner, new StringBuilder()).toString();
+    }
+    int cut = boundaryAtOrBefore(start + maxBytes);
+    // The quote closes a string that was cut, or else opens one at which the parser stops.
+    byte[] head = Arrays.copyOfRange(bytes, start, cut + 1);
+    head[cut - start] = '"';
     StringBuilder text = new StringBuilder();
-    int shown = start;
-    try (JsonParser parser = parser(Math.min(size(), maxBytes))) {
+    try {
+      new JsonSpan(head, 0, head.length).strings(joiner, text);
+    } catch (JsonParseException endOfHead) {
+      // A list that was cut is never closed. The whole was checked when its parent was listed.
+    }
+    if (!text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1))) {
+      text.setLength(text.length() - 1);
+    }
+    return text + "[" + (end - cut) + " more bytes not shown]";
+  }
+
+  private StringBuilder strings(String joiner, StringBuilder text) throws IOException {
+    try (JsonParser parser = parser()) {
+      String between = "";
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         if (token == JsonToken.VALUE_STRING) {
-          text.append(parser.getText()).append(joiner);
-          shown = start + (int) parser.currentLocation().getByteOffset();
+          text.append(between).append(parser.getText());
+          between = joiner;
         }
       }
-    } catch (JsonParseException e) {
-      if (size() <= maxBytes) {
-        throw e;
-      }
-      text.append('[').append(end - shown).append(" more bytes not shown]");
     }
-    return text.toString();
+    return text;
+  }
+
+  /** A position that is inside neither an escape nor a character. */
+  private int boundaryAtOrBefore(int limit) {
+    int boundary = start;
+    for (int next = start; next <= limit; ) {
+      if ((bytes[next] & 0xC0) != 0x80) {
+        boundary = next;
+      }
+      next += bytes[next] != '\\' ? 1 : bytes[next + 1] == 'u' ? UNICODE_ESCAPE_BYTES : 2;
+    }
+    return boundary;
   }
 
   /** Any range of the document. */
@@ -154,10 +182,10 @@ final class JsonSpan {
     return new String(bytes, from, position - from, UTF_8);
   }
 
-  private JsonParser parser(int length) throws IOException {
+  private JsonParser parser() throws IOException {
     // Python writes NaN and Infinity into outputs.
     return Json.FACTORY
-        .createParser(bytes, start, length)
+        .createParser(bytes, start, size())
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
   }
 

@@ -26,7 +26,7 @@ public final class NotebookEdit extends EditingTool<NotebookEdit.Input> {
       boolean delete,
       @JsonProperty("cell_type") @JsonPropertyDescription("Default: unchanged, or code if new.")
           @Nullable CellType cellType,
-      @JsonProperty("cell_id") @Nullable String cellId,
+      @JsonProperty("cell_id") @Bounds(min = 1) @Nullable String cellId,
       @JsonProperty("edit_mode") @Nullable EditMode editMode) {
     /** Refuses parameters that conflict, before anyone is asked to approve them. */
     public Input {

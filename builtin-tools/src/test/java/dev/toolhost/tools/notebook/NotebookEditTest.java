@@ -265,4 +265,30 @@ class NotebookEditTest extends OnWorkbench {
         .contains("NotebookEdit");
     assertThat(saved()).isEqualTo(EXECUTED);
   }
+
+  @Test
+  void theTypeThatACellAlreadyHasChangesNothing() throws Exception {
+    given(EXECUTED);
+    text(edit("cell_index", 1, "cell_type", "code"));
+    assertThat(saved()).isEqualTo(EXECUTED);
+  }
+
+  @Test
+  void anEmptyIdSelectsNoCell() throws Exception {
+    given(withoutIds(1));
+    failure(edit("cell_id", "", "delete", true), INVALID_INPUT);
+    assertThat(saved()).isEqualTo(withoutIds(1));
+  }
+
+  @Test
+  void aLongOutputOnOneLineShowsItsStart() throws Exception {
+    given(EXECUTED.replace("[\"hi\\n\"]", "\"" + "x".repeat(9000) + "\""));
+    assertThat(read()).contains("---\n" + "x".repeat(7999) + "[1002 more bytes not shown]");
+  }
+
+  @Test
+  void refusesTooManyCells() throws Exception {
+    bench.put("n.ipynb", "{\"nbformat\":4,\"cells\":[" + "{},".repeat(500_000) + "{}]}");
+    assertThat(failure(edit("cell_index", 0, "delete", true), FAILED)).contains("over 500000");
+  }
 }
