@@ -3,11 +3,13 @@ package dev.toolhost.tools.todo;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.SessionState;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -98,20 +100,24 @@ public final class TodoList {
   /** Empty if the file is damaged. */
   private static Optional<List<Todo>> load(Path file) throws IOException, ToolException {
     try {
-      byte[] bytes = Files.readAllBytes(file);
-      JsonNode saved = Json.parse(bytes, 0, bytes.length);
+      JsonNode saved = Json.parse(Bom.strip(Files.readString(file)));
       if (saved.path("version").asInt() > VERSION) {
         throw new ToolException(
             file + " was saved by a later toolhost. Upgrade, or use another --session.");
       }
+      if (!saved.path("todos").isArray()) {
+        return Optional.empty();
+      }
       List<Todo> todos = new ArrayList<>();
-      for (JsonNode todo : saved.required("todos")) {
+      for (JsonNode todo : saved.path("todos")) {
         todos.add(Todo.fromJson(todo));
       }
       return Optional.of(List.copyOf(todos));
     } catch (NoSuchFileException neverWritten) {
       return Optional.of(List.of());
-    } catch (JsonProcessingException | IllegalArgumentException damaged) {
+    } catch (JsonProcessingException
+        | CharacterCodingException
+        | IllegalArgumentException damaged) {
       return Optional.empty();
     }
   }

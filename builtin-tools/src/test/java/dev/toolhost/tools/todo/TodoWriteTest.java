@@ -15,10 +15,13 @@ import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.runtime.call.SessionOptions;
 import dev.toolhost.tools.OnWorkbench;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TodoWriteTest extends OnWorkbench {
   private static ObjectNode todo(String content, String status) {
@@ -127,5 +130,32 @@ class TodoWriteTest extends OnWorkbench {
     assertThat(
             structured(write(todo("Plan", "pending").put("id", 7))).at("/todos/0/id").textValue())
         .isEqualTo("7");
+  }
+
+  @Test
+  void opensAListOfVersion1() throws Exception {
+    try (Session session = named("one")) {
+      Files.writeString(
+          Files.createDirectories(session.state().storage().orElseThrow()).resolve("todos.json"),
+          """
+          {"version":1,"todos":[{"content":"雪","status":"completed"},
+          {"id":"2","content":"Test","status":"in_progress","priority":"high","activeForm":"Testing"}]}""");
+      assertThat(TodoList.of(session.state()).items())
+          .containsExactly(
+              new Todo("雪", Todo.Status.COMPLETED, null, null, null),
+              new Todo("Test", Todo.Status.IN_PROGRESS, "2", Todo.Priority.HIGH, "Testing"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\0\0\0{ÿÿÿÿ", "\0{\0\0", "{\"todos\":\"Plan\"}", "{\"todos\":[1]}"})
+  void anyDamagedListIsSetAside(String bytes) throws Exception {
+    try (Session session = named("one")) {
+      Path folder = Files.createDirectories(session.state().storage().orElseThrow());
+      Files.writeString(folder.resolve("todos.json"), bytes, StandardCharsets.ISO_8859_1);
+      text(session.call("TodoWrite", input("todos", List.of())));
+      assertThat(folder.resolve("todos.damaged.json"))
+          .hasBinaryContent(bytes.getBytes(StandardCharsets.ISO_8859_1));
+    }
   }
 }
