@@ -23,13 +23,16 @@ public final class BackgroundTasks implements AutoCloseable {
   public record Summary(String id, String command, boolean running, String status) {}
 
   private final Map<String, Task> tasks = new LinkedHashMap<>();
+  private final int maxRunning;
   private int lastId;
   private boolean closed;
 
-  private BackgroundTasks() {}
+  BackgroundTasks(int maxRunning) {
+    this.maxRunning = maxRunning;
+  }
 
   public static BackgroundTasks of(SessionState session) {
-    return session.value(BackgroundTasks.class, BackgroundTasks::new);
+    return session.value(BackgroundTasks.class, () -> new BackgroundTasks(MAX_RUNNING));
   }
 
   /** Oldest first. */
@@ -38,9 +41,9 @@ public final class BackgroundTasks implements AutoCloseable {
   }
 
   synchronized void requireRoom() throws ToolException {
-    if (tasks.values().stream().filter(Task::isRunning).count() >= MAX_RUNNING) {
+    if (tasks.values().stream().filter(Task::isRunning).count() >= maxRunning) {
       throw new ToolException(
-          MAX_RUNNING + " background tasks are already running. End one with TaskStop first.");
+          maxRunning + " background tasks are already running. End one with TaskStop first.");
     }
   }
 

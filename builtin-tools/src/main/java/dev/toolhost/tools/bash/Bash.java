@@ -1,7 +1,5 @@
 package dev.toolhost.tools.bash;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +12,7 @@ import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
+import dev.toolhost.tools.text.Encoding;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -176,9 +175,10 @@ public final class Bash implements Tool<Bash.Input, ToolResult> {
 
   /** Bash would get other text than the rules judged: cut at a NUL, or with a wildcard put in. */
   private static void requireWholeText(String command) throws ToolException {
-    if (command.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(command)) {
+    Encoding.requireWellFormed(command, "command");
+    if (command.indexOf('\0') >= 0) {
       throw ToolException.invalidInput(
-          "command holds a NUL or half of a surrogate pair, which bash cannot take. Write such bytes with printf.");
+          "command holds a NUL, which bash cannot take. Write that byte with printf.");
     }
   }
 }

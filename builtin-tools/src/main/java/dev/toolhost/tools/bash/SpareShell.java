@@ -1,13 +1,15 @@
 package dev.toolhost.tools.bash;
 
 import dev.toolhost.api.ChildProcess;
+import dev.toolhost.api.DaemonThreads;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.SessionState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpareShell implements AutoCloseable {
   /** Long enough for the last command's result to have left. */
-  private static final Executor SOON =
-      CompletableFuture.delayedExecutor(500, TimeUnit.MICROSECONDS);
+  private static final long DELAY_MICROS = 500;
 
   /** A waiting shell keeps its folder from being unmounted, so it does not wait for ever. */
   private static final long KEPT_SECONDS = 120;
@@ -37,8 +38,16 @@ final class SpareShell implements AutoCloseable {
   private record Spare(Recipe recipe, ProcessStarter.Standby standby) {}
 
   private @Nullable Spare spare;
-  private CompletableFuture<Boolean> expiry = new CompletableFuture<>();
-  private boolean closed;
+  private @Nullable Future<?> expiry;
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(
+          1, new DaemonThreads("toolhost-spare-shell"), new ThreadPoolExecutor.DiscardPolicy());
+
+  private SpareShell() {
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(KEPT_SECONDS, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+  }
 
   static SpareShell of(SessionState session) {
     return session.value(SpareShell.class, SpareShell::new);
@@ -46,9 +55,10 @@ final class SpareShell implements AutoCloseable {
 
   /** The waiting shell if it fits, and otherwise a new one. */
   ChildProcess start(ProcessStarter starter, ProcessStarter.Spec spec) throws IOException {
+    Recipe wanted = Recipe.of(starter, spec);
     Spare taken = take();
     if (taken != null) {
-      if (Files.isDirectory(spec.directory()) && taken.recipe().equals(Recipe.of(starter, spec))) {
+      if (taken.recipe().equals(wanted)) {
         ChildProcess claimed = taken.standby().claim();
         if (claimed.process().toHandle().isAlive()) {
           return claimed;
@@ -60,15 +70,16 @@ final class SpareShell implements AutoCloseable {
   }
 
   /** Returns at once. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a spare.
   void prepare(ProcessStarter starter, ProcessStarter.Spec spec) {
     // Bash runs this file as it starts, so it must not start early.
     if (!spec.environment().containsKey("BASH_ENV")) {
-      SOON.execute(() -> startAhead(starter, spec));
+      timer.schedule(() -> startAhead(starter, spec), DELAY_MICROS, TimeUnit.MICROSECONDS);
     }
   }
 
   private synchronized void startAhead(ProcessStarter starter, ProcessStarter.Spec spec) {
-    if (closed || spare != null) {
+    if (timer.isShutdown() || spare != null) {
       return;
     }
     try {
@@ -79,19 +90,17 @@ final class SpareShell implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a spare to expire.
   private void keep(Spare started) {
     spare = started;
-    expiry = new CompletableFuture<>();
-    expiry
-        .completeOnTimeout(true, KEPT_SECONDS, TimeUnit.SECONDS)
-        .thenAcceptAsync(expired -> discard());
+    expiry = timer.schedule(this::discard, KEPT_SECONDS, TimeUnit.SECONDS);
   }
 
   private synchronized @Nullable Spare take() {
     Spare taken = spare;
     spare = null;
-    expiry.cancel(false);
+    if (expiry != null) {
+      expiry.cancel(false);
+    }
     return taken;
   }
 
@@ -104,7 +113,7 @@ final class SpareShell implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    closed = true;
+    timer.shutdown();
     discard();
   }
 }

@@ -134,4 +134,16 @@ class BackgroundTasksTest extends BashFixture {
         .startsWith("[6 bytes of output are missing")
         .endsWith("\n6789abcdef");
   }
+
+  @Test
+  void refusesATaskPastTheLimit() {
+    BackgroundTasks tasks =
+        session.state().value(BackgroundTasks.class, () -> new BackgroundTasks(1));
+    startSleeper();
+    assertThat(session.call("Bash", background("touch made")).error().message())
+        .contains("already running", "TaskStop");
+    assertThat(tasks.list()).hasSize(1);
+    session.call("TaskStop", firstTask());
+    assertThat(session.call("Bash", background("true")).text()).contains("b2");
+  }
 }

@@ -205,4 +205,10 @@ class BashTest extends BashFixture {
     assertThat(outcome.result().spill().path()).hasSize(SPILL_CAP);
     assertThat(watcher.seen.length()).isLessThan(50_000_000);
   }
+
+  @Test
+  void timeoutOverADayIsRefused() {
+    assertThat(session.call("Bash", input("true").put("timeout", 86_400_001)).error().message())
+        .contains("86400000");
+  }
 }
