@@ -162,7 +162,7 @@ public final class SpillFolder {
     }
   }
 
-  private static long parseCap(@Nullable String text) {
+  static long parseCap(@Nullable String text) {
     try {
       return text == null ? DEFAULT_CAP : Math.max(0, Long.parseLong(text));
     } catch (NumberFormatException notANumber) {

@@ -141,6 +141,33 @@ class SpillFolderTest {
   }
 
   @Test
+  void onlyOutputPastTheCapCountsAsCutHoweverLongItIs() {
+    SpillFolder capped =
+        new SpillFolder(
+            Path.of("p"), Map.of("TMPDIR", temp.toString(), SpillFolder.CAP_VARIABLE, "5000"));
+    assertThat(capped.limit(ToolResult.ofText("x".repeat(5000)), LIMIT).text())
+        .contains("all of it");
+    assertThat(capped.limit(ToolResult.ofText("x".repeat(5001)), LIMIT).text())
+        .contains("cut after 5000 of 5001 bytes");
+
+    SpillFile file = new SpillFile(capped, 5000);
+    byte[] block = new byte[1 << 20];
+    for (int i = 0; i < 5 << 10; i++) {
+      file.write(block, 0, block.length);
+    }
+    file.close();
+    assertThat(file.notice(0)).contains("cut after 5000 of 5368709120 bytes");
+    assertThat(file.path()).hasSize(5000);
+  }
+
+  @Test
+  void theCapIsOneGibibyteUnlessANumberIsGiven() {
+    assertThat(SpillFolder.parseCap(null)).isEqualTo(1_073_741_824);
+    assertThat(SpillFolder.parseCap("")).isEqualTo(1_073_741_824);
+    assertThat(SpillFolder.parseCap("5000000000")).isEqualTo(5_000_000_000L);
+  }
+
+  @Test
   void failureToSaveGivesAPreviewAndTheReason() throws IOException {
     Files.createFile(folder("p").path());
     ToolResult limited = limit(ToolResult.ofText("x".repeat(5000) + "END"));
