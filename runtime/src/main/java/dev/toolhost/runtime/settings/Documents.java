@@ -3,6 +3,7 @@ package dev.toolhost.runtime.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Reads JSON, with comments and trailing commas, and YAML. A document with no value gives a missing
@@ -17,7 +19,6 @@ import java.nio.file.Path;
  * could matter.
  */
 public final class Documents {
-  static final String BOM = "\uFEFF";
   private static final int MAX_MEBIBYTES = 32;
 
   private Documents() {}
@@ -32,7 +33,7 @@ public final class Documents {
    * only ever JSON: YAML would accept its mistakes, and turn a line break in a string into a space.
    */
   public static JsonNode parse(String text, String label) throws ToolException {
-    String body = withoutBom(text);
+    String body = Bom.strip(text);
     try {
       return JsonDocument.parse(body, label);
     } catch (ToolException notJson) {
@@ -53,19 +54,20 @@ public final class Documents {
   static JsonNode parse(String text, Path file) throws ToolException {
     String label = file.toString();
     if (isYaml(file)) {
-      return YamlDocument.parse(withoutBom(text), label);
+      return YamlDocument.parse(Bom.strip(text), label);
     }
     return label.endsWith(".json")
-        ? JsonDocument.parse(withoutBom(text), label)
+        ? JsonDocument.parse(Bom.strip(text), label)
         : parse(text, label);
+  }
+
+  /** A list's items. A lone value counts as a list of one, and null or nothing as an empty one. */
+  public static Iterable<JsonNode> items(JsonNode value) {
+    return value.isArray() || value.isMissingNode() || value.isNull() ? value : List.of(value);
   }
 
   static boolean isYaml(Path file) {
     return file.toString().endsWith(".yaml") || file.toString().endsWith(".yml");
-  }
-
-  static String withoutBom(String text) {
-    return text.startsWith(BOM) ? text.substring(1) : text;
   }
 
   static byte[] bytes(Path file) throws ToolException {

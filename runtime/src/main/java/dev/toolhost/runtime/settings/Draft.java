@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -22,7 +23,7 @@ final class Draft {
 
   Draft(Path file, String content) throws ToolException {
     this.file = file;
-    this.text = Documents.withoutBom(content);
+    this.text = Bom.strip(content);
     this.bom = content.substring(0, content.length() - text.length());
     this.root = Documents.parse(content, file);
   }

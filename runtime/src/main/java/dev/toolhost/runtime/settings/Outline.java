@@ -3,6 +3,7 @@ package dev.toolhost.runtime.settings;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Bom;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolException;
@@ -74,7 +75,7 @@ record Outline(int start, int end, boolean isBlock, List<Member> members) {
    */
   static String locateRule(Path file, Permission effect, JsonNode rule) {
     try {
-      String text = Documents.withoutBom(Documents.text(Documents.bytes(file), file));
+      String text = Bom.strip(Documents.text(Documents.bytes(file), file));
       List<String> path = new ArrayList<>(List.of("permissions", PermissionSettings.key(effect)));
       JsonNode list = Documents.parse(text, file).path(path.get(0)).path(path.get(1));
       if (list.isArray()) {

@@ -41,6 +41,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
  */
 final class YamlDocument {
   private static final int MAX_VALUES = 1_000_000;
+  private static final int MAX_CHARS = 3 << 20;
   private static final Pattern NUMBER =
       Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]{1,4})?");
   private static final Pattern BOOLEAN = Pattern.compile("true|True|TRUE|false|False|FALSE");
@@ -59,8 +60,14 @@ final class YamlDocument {
     return value.isNull() ? MissingNode.getInstance() : value;
   }
 
-  /** The document's nodes, with their positions; null if it has none. */
-  static @Nullable Node compose(String text, String label) throws ToolException {
+  /** Null if the document has no value. */
+  private static @Nullable Node compose(String text, String label) throws ToolException {
+    // The parser checks its own limit between tokens, and takes quadratic time over one token.
+    if (text.length() > MAX_CHARS) {
+      throw new ToolException(
+          ErrorKind.SETTINGS,
+          label + " is over 3 million characters, the limit for YAML. Write it as JSON.");
+    }
     LoaderOptions options = new LoaderOptions();
     options.setNestingDepthLimit(Json.MAX_DEPTH);
     options.setMaxAliasesForCollections(MAX_VALUES);
@@ -76,6 +83,12 @@ final class YamlDocument {
     } catch (YAMLException e) {
       throw new ToolException(
           ErrorKind.SETTINGS, label + " is not usable YAML: " + e.getMessage(), e);
+    } catch (IllegalArgumentException e) {
+      throw new ToolException(
+          ErrorKind.SETTINGS,
+          label
+              + " has a \\U or \\x escape that names no character. Put text with backslashes in single quotes.",
+          e);
     }
   }
 
@@ -143,7 +156,7 @@ final class YamlDocument {
       }
       JsonNode value = value(entry.getValueNode(), depth + 1);
       if (key.getTag().equals(Tag.MERGE)) {
-        (value.isArray() ? value : List.of(value)).forEach(inherited::add);
+        Documents.items(value).forEach(inherited::add);
       } else if (object.replace(key.getValue(), value) != null) {
         throw error(label, key.getStartMark(), Documents.repeatedKey(key.getValue()));
       }

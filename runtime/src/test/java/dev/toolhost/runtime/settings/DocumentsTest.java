@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,9 +59,9 @@ class DocumentsTest {
       textBlock =
           """
       a.json | {~  "a": 1~  "b": 2}             | line 3, column 3
-      a.json | {"deny": ["A"],~ "deny": []}      | line 2, column 2: the key "deny" appears twice
+      a.json | {"deny": ["A"],~ "deny": []}      | line 2, column 8: the key "deny" appears twice
       a.yaml | deny: [A]~deny: []                | line 2, column 1: the key "deny" appears twice
-      a.json | {"a": 1}~{}                       | line 2, column 1: there is more text
+      a.json | {"a": 1}~{}                       | line 2, column 2: Unexpected text after
       a.json | {"a": [1,~                        | line 2
       a.json | {"a": sk_live_1}                  | text must be in double quotes
       a.yaml | deny:~  - !Read(x)                | line 2, column 5: put text that starts with ! in quotes
@@ -159,5 +160,34 @@ class DocumentsTest {
       strings = {"{\"a\": \"x\ny\"}", " { \"a\": \"C:\\apps\"}", "{\"a\": tru}", "{\"a\": }"})
   void brokenJsonIsNotTakenForYaml(String text) {
     assertThatThrownBy(() -> Documents.parse(text, "input")).hasMessageStartingWith("input, line ");
+  }
+
+  @Test
+  void anEmojiMayLieAcrossTheYamlReadersBuffer() throws Exception {
+    for (int length = 1015; length < 1025; length++) {
+      String text = "x".repeat(length) + "🙂";
+      assertThat(read("a.yaml", "a: " + text).path("a").asText()).isEqualTo(text);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a: \"C:\\UFFFFFFFF\"", "a: \"\\U00E30EEE\"", "a: \"\\U", "a: \"\\x\""})
+  void anImpossibleYamlEscapeIsAnError(String text) {
+    assertThatThrownBy(() -> read("a.yaml", text))
+        .isInstanceOf(ToolException.class)
+        .hasMessageContaining("a.yaml");
+  }
+
+  @Test
+  void sizeLimitsRefuseBeforeParsing() throws Exception {
+    Path huge = folder.resolve("huge.json");
+    try (RandomAccessFile sparse = new RandomAccessFile(huge.toFile(), "rw")) {
+      sparse.setLength((32 << 20) + 1);
+    }
+    assertThatThrownBy(() -> Documents.read(huge)).hasMessageContaining("over 32 MiB");
+    assertThatThrownBy(() -> Documents.read(folder)).hasMessageContaining("not a regular file");
+    assertThatThrownBy(() -> read("a.yaml", "a: " + "x".repeat(3 << 20)))
+        .hasMessageContaining("Write it as JSON");
+    assertThatThrownBy(() -> read("a.yaml", "[".repeat(202))).hasMessageContaining("200");
   }
 }
