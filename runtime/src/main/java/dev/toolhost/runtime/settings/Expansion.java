@@ -123,16 +123,19 @@ final class Expansion {
   }
 
   private @Nullable String lookUp(String name) {
-    String value = environment.get(name);
-    if (value != null) {
-      secrets.addVariable(name, value);
-      return value;
-    }
     return switch (name) {
       case "workspaceFolder", "CLAUDE_PROJECT_DIR" -> layout.root().toString();
       case "userHome" -> layout.request().userHome().toString();
-      default -> null;
+      default -> variable(name);
     };
+  }
+
+  private @Nullable String variable(String name) {
+    String value = environment.get(name);
+    if (value != null) {
+      secrets.addVariable(name, value);
+    }
+    return value;
   }
 
   static String variableForInput(String id) {

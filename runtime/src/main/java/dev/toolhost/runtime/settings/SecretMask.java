@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,7 +16,10 @@ final class SecretMask {
   private static final Pattern PLACEHOLDER_ONLY =
       Pattern.compile("(\\w+ )?\\$\\{[^}:]*(:[^-}][^}]*)?}");
   private static final Pattern URL_PASSWORD =
-      Pattern.compile("(://[^/:@\\s]*+:)(?!\\$\\{)[^/@\\s]++@");
+      Pattern.compile("(://[^/:@\\s]*+:)(?!\\$\\{)([^/@\\s]++(?:@[^/?#\\s]*)?)@");
+
+  /** A password's operators stay in view, so that no command can be passed off as one. */
+  private static final Pattern BETWEEN_OPERATORS = Pattern.compile("[^;&|<>()`]+");
 
   /**
    * Takes only the characters of a token as the value, so that nothing a shell would run is hidden.
@@ -58,8 +62,12 @@ final class SecretMask {
     return value.isTextual() ? TextNode.valueOf(inText(text)) : value;
   }
 
+  private static String withoutPassword(MatchResult url) {
+    return "$1" + BETWEEN_OPERATORS.matcher(url.group(2)).replaceAll(Secrets.MASK) + "@";
+  }
+
   static String inText(String original) {
-    String text = URL_PASSWORD.matcher(original).replaceAll("$1" + Secrets.MASK + "@");
+    String text = URL_PASSWORD.matcher(original).replaceAll(SecretMask::withoutPassword);
     StringBuilder shown = new StringBuilder();
     Matcher name = NAME.matcher(text);
     Matcher value = VALUE.matcher(text);

@@ -153,11 +153,14 @@ public final class Secrets {
         add(value.substring(value.indexOf(' ') + 1));
       }
     }
-    int authority = value.indexOf("://");
-    int colon = authority < 0 ? -1 : value.indexOf(':', authority + 3);
-    int at = colon < 0 ? -1 : value.indexOf('@', colon);
-    if (at > 0 && value.lastIndexOf('/', at) == authority + 2) {
-      add(value.substring(colon + 1, at));
+    int scheme = value.indexOf("://");
+    if (scheme >= 0) {
+      int path = value.indexOf('/', scheme + 3);
+      int colon = value.indexOf(':', scheme + 3);
+      int at = value.lastIndexOf('@', path < 0 ? value.length() : path);
+      if (colon >= 0 && colon < at) {
+        add(value.substring(colon + 1, at));
+      }
     }
   }
 

@@ -31,7 +31,7 @@ final class Servers {
   List<ServerEntry> merge(List<SettingsFile> files) {
     Set<String> switchedOff = new HashSet<>();
     for (SettingsFile file : files) {
-      for (JsonNode name : file.root().path("disabledMcpjsonServers")) {
+      for (JsonNode name : Documents.items(file.root().path("disabledMcpjsonServers"))) {
         switchedOff.add(name.asText());
       }
     }

@@ -2,10 +2,14 @@ package dev.toolhost.runtime.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.toolhost.api.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,5 +117,87 @@ class ServersTest {
   void scrubFindsCredentialsThatSettingsNeverHeld(String text) throws Exception {
     assertThat(scratch.load().secrets().scrub(text))
         .isEqualTo(text.replace("s3cret", Secrets.MASK));
+  }
+
+  @Test
+  void theProjectDirectoryIsOursEvenUnderAnotherProgramsHook() throws Exception {
+    scratch.environment.put("CLAUDE_PROJECT_DIR", "/another/project");
+
+    assertThat(
+            load("{'s':{'cwd':'${CLAUDE_PROJECT_DIR}'}}")
+                .servers()
+                .get(0)
+                .expanded()
+                .path("cwd")
+                .asText())
+        .isEqualTo(scratch.project.toString());
+  }
+
+  @Test
+  void oneNameSwitchesAServerOffAsAListDoes() throws Exception {
+    scratch.json(".mcp.json", "{'mcpServers':{'s':{'command':'c'}}}");
+    scratch.json("~/.toolhost/settings.json", "{'disabledMcpjsonServers':'s'}");
+
+    assertThat(scratch.trust().servers().get(0).isDisabled()).isTrue();
+  }
+
+  @Test
+  void aPasswordWithAnAtSignIsHiddenWhole() throws Exception {
+    Secrets secrets = load("{'s':{'env':{'DB':'pg://me:p@ssw0rd@db/a@b'}}}").secrets();
+
+    assertThat(secrets.redact("bad password p@ssw0rd")).isEqualTo("bad password [redacted]");
+    assertThat(secrets.scrub("pg://you:0th@er@db?to=a@b"))
+        .isEqualTo("pg://you:[redacted]@db?to=a@b");
+  }
+
+  @Test
+  void aCommandCannotPassForAPassword() throws Exception {
+    assertThat(Secrets.mask(TextNode.valueOf("echo a://b:x;one|sh;$(two)@c")).asText())
+        .isEqualTo("echo a://b:[redacted];[redacted]|[redacted];[redacted]([redacted])@c");
+  }
+
+  @Test
+  void anyTextExpandsAndMasksWithoutLosingShellOperators() throws Exception {
+    Random random = new Random(11);
+    List<String> parts =
+        List.of(
+            "${",
+            "}",
+            "{",
+            ":-",
+            "env:",
+            "DEMO_KEY",
+            "NOPE",
+            "${DEMO_KEY}",
+            "a://u:",
+            "@",
+            "token=",
+            ";",
+            "|",
+            "`",
+            "(",
+            " ",
+            "🙂");
+    Layout layout = scratch.load().layout();
+    for (int run = 0; run < 5000; run++) {
+      String text =
+          random
+              .ints(random.nextInt(9), 0, parts.size())
+              .mapToObj(parts::get)
+              .collect(Collectors.joining());
+      Secrets secrets = new Secrets();
+
+      String expanded =
+          new Expansion(layout, scratch.environment, secrets)
+              .object(Json.object().put("v", text))
+              .path("v")
+              .asText();
+
+      assertThat(secrets.redact(expanded)).as(text).doesNotContain("dummy-4417");
+      assertThat(expanded.equals(text) || text.contains("${")).as(text).isTrue();
+      assertThat(SecretMask.inText(text).replaceAll("[^;|`(]", ""))
+          .as(text)
+          .isEqualTo(text.replaceAll("[^;|`(]", ""));
+    }
   }
 }
