@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.settings;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -26,11 +27,14 @@ final class ForeignEntry {
           "autoApprove", "Add allow rules for the tools that may run unasked.",
           "alwaysAllow", "Add allow rules for the tools that may run unasked.");
 
+  private static final List<String> SHARED_DENIALS =
+      List.of("/filesystem/denyRead", "/filesystem/denyWrite", "/network/deniedDomains");
+
   private final Path projectRoot;
   private final Set<String> notes = new LinkedHashSet<>();
   private final ObjectNode entry;
 
-  ForeignEntry(JsonNode foreign, Path projectRoot) {
+  ForeignEntry(JsonNode foreign, JsonNode sharedSandbox, Path projectRoot) {
     this.projectRoot = projectRoot;
     this.entry = convert(foreign) instanceof ObjectNode object ? object : Json.object();
     for (String key : List.of("serverUrl", "httpUrl")) {
@@ -41,6 +45,12 @@ final class ForeignEntry {
     if (HTTP_TYPES.contains(entry.path("type").asText())) {
       entry.put("type", "http");
     }
+    JsonNode confined = entry.remove("sandboxEnabled");
+    if (confined != null && confined.asBoolean()) {
+      confine(convert(sharedSandbox));
+    } else if (confined != null) {
+      entry.remove("sandbox");
+    }
     new TreeMap<>(LEFT_OUT)
         .forEach(
             (key, advice) -> {
@@ -48,6 +58,19 @@ final class ForeignEntry {
                 notes.add(key + " is left out. " + advice);
               }
             });
+  }
+
+  private void confine(JsonNode shared) {
+    ObjectNode sandbox =
+        entry.path("sandbox") instanceof ObjectNode own ? own : entry.putObject("sandbox");
+    sandbox.put("enabled", true);
+    for (String list : SHARED_DENIALS) {
+      for (JsonNode denied : Documents.items(shared.at(list))) {
+        sandbox.withArray(JsonPointer.compile(list), JsonNode.OverwriteMode.ALL, false).add(denied);
+      }
+    }
+    notes.add(
+        "It runs in toolhost's sandbox, which needs Linux and bubblewrap, and lets it write in the working directories.");
   }
 
   ObjectNode entry() {

@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 
 /** Knows where other programs keep their MCP servers. */
 final class ForeignServers {
-  record Group(JsonNode entries, Path file, Scope scope) {}
+  /** {@code sandbox} is what VS Code denies to all of a file's confined servers. */
+  record Group(JsonNode entries, JsonNode sandbox, Path file, Scope scope) {}
 
   private final Layout layout;
   private final SettingsRequest request;
@@ -36,6 +37,7 @@ final class ForeignServers {
       groups.add(
           new Group(
               root.path("projects").path(layout.root().toString()).path("mcpServers"),
+              root.path("sandbox"),
               file,
               Scope.LOCAL));
       for (JsonNode entries :
@@ -44,7 +46,7 @@ final class ForeignServers {
               root.path("servers"),
               root.path("mcp").path("servers"),
               root.path("mcp.servers"))) {
-        groups.add(new Group(entries, file, place.getValue()));
+        groups.add(new Group(entries, root.path("sandbox"), file, place.getValue()));
       }
     }
     groups.removeIf(group -> group.entries().properties().isEmpty());

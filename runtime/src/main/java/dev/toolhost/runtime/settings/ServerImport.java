@@ -59,7 +59,8 @@ public record ServerImport(List<Server> servers, List<String> skipped) {
       for (Map.Entry<String, JsonNode> found : group.entries().properties()) {
         String name = found.getKey().replaceAll("[^A-Za-z0-9_-]+", "-");
         String where = Json.text(TextNode.valueOf(found.getKey())) + " in " + group.file();
-        ForeignEntry converted = new ForeignEntry(found.getValue(), settings.projectRoot());
+        ForeignEntry converted =
+            new ForeignEntry(found.getValue(), group.sandbox(), settings.projectRoot());
         String obstacle = name.isEmpty() ? "it has no name" : converted.obstacle();
         Path other =
             obstacle == null ? taken.putIfAbsent(McpOrigin.normalize(name), group.file()) : null;

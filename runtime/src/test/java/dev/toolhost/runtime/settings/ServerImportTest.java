@@ -76,4 +76,22 @@ class ServerImportTest {
     assertThatThrownBy(() -> ServerImport.find("cursor", scratch.load()))
         .hasMessageContaining(scratch.userHome + "/.cursor/mcp.json");
   }
+
+  @Test
+  void aServerThatVsCodeConfinesStaysConfined() throws Exception {
+    scratch.json(
+        ".vscode/mcp.json",
+        "{'servers':{'on':{'command':'c','sandboxEnabled':true,'sandbox':{'filesystem':{'denyRead':['a']}}},"
+            + "'bare':{'command':'c','sandboxEnabled':true},'off':{'command':'c','sandboxEnabled':false,'sandbox':{}}},"
+            + "'sandbox':{'filesystem':{'denyRead':['${env:B}'],'allowWrite':['/']}}}");
+
+    assertThat(ServerImport.find("vscode", scratch.load()).servers())
+        .extracting(ServerImport.Server::entry)
+        .containsExactly(
+            Scratch.object(
+                "{'command':'c','sandbox':{'enabled':true,'filesystem':{'denyRead':['a','${B}']}}}"),
+            Scratch.object(
+                "{'command':'c','sandbox':{'enabled':true,'filesystem':{'denyRead':['${B}']}}}"),
+            Scratch.object("{'command':'c'}"));
+  }
 }
