@@ -7,6 +7,7 @@ import dev.toolhost.api.Permission;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -68,12 +69,17 @@ final class PermissionSettings {
       return;
     }
     addRules(Permission.ALLOW, file);
-    for (JsonNode directory : items(permissions.path("additionalDirectories"))) {
+    for (JsonNode directory : Documents.items(permissions.path("additionalDirectories"))) {
       addDirectory(directory.asText(), source);
     }
     JsonNode disableBypass = permissions.path("disableBypassPermissionsMode");
     if (disableBypass.asText().equals("disable") || disableBypass.asBoolean()) {
       bypassDisabledBy = source;
+    } else if (!disableBypass.asText("false").equalsIgnoreCase("false")) {
+      warnings.add(
+          "disableBypassPermissionsMode in "
+              + source.label()
+              + " is ignored: it must be \"disable\".");
     }
     if (permissions.hasNonNull("defaultMode")) {
       try {
@@ -87,7 +93,7 @@ final class PermissionSettings {
   }
 
   private void addRules(Permission effect, SettingsFile file) throws ToolException {
-    for (JsonNode rule : items(file.root().path("permissions").path(key(effect)))) {
+    for (JsonNode rule : Documents.items(file.root().path("permissions").path(key(effect)))) {
       if (rule.isTextual()) {
         rules.add(new RuleText(effect, rule.asText(), file.source()));
         continue;
@@ -107,12 +113,14 @@ final class PermissionSettings {
   }
 
   private void addDirectory(String written, Source source) {
-    if (!written.isEmpty() && written.indexOf('\0') < 0) {
+    try {
       Path directory = RealPath.of(layout.request().resolve(layout.root(), written));
-      if (Files.isDirectory(directory)) {
+      if (!written.isEmpty() && Files.isDirectory(directory)) {
         directories.add(directory);
         return;
       }
+    } catch (InvalidPathException noFolderEither) {
+      // Reported below.
     }
     warnings.add(
         "additionalDirectories in "
@@ -120,11 +128,6 @@ final class PermissionSettings {
             + " names \""
             + written
             + "\", which is not a folder.");
-  }
-
-  /** A lone value counts as a list of one. */
-  private static Iterable<JsonNode> items(JsonNode list) {
-    return list.isArray() || list.isMissingNode() || list.isNull() ? list : List.of(list);
   }
 
   List<RuleText> rules() {

@@ -69,15 +69,40 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
     return files;
   }
 
+  /**
+   * Watches what can be loaded from a folder that needs no trust, and so no subfolder's content.
+   */
+  static void watchExtensions(Path folder, Stamps stamps) {
+    for (String kind : Layout.EXTENSION_KINDS) {
+      if (stamps.watch(folder.resolve(kind)) != null) {
+        for (Path entry : entries(folder.resolve(kind))) {
+          if (!entry.toFile().isDirectory()) {
+            stamps.watch(entry);
+          }
+        }
+      }
+    }
+  }
+
+  private static List<Path> entries(Path folder) {
+    String[] names = Objects.requireNonNullElse(folder.toFile().list(), new String[0]);
+    Arrays.sort(names);
+    List<Path> entries = new ArrayList<>();
+    for (String name : names) {
+      entries.add(folder.resolve(name));
+    }
+    return entries;
+  }
+
   /** Follows links, as loading an extension would. */
-  static List<Path> extensionsIn(Path folder, Stamps stamps) throws ToolException {
+  private static List<Path> extensionsIn(Path folder, Stamps stamps) throws ToolException {
     List<Path> files = new ArrayList<>();
     Deque<Path> pending = new ArrayDeque<>();
     for (String kind : Layout.EXTENSION_KINDS) {
       pending.add(folder.resolve(kind));
     }
     for (int seen = 0; !pending.isEmpty(); seen++) {
-      if (seen > MAX_EXTENSION_FILES) {
+      if (seen >= MAX_EXTENSION_FILES + Layout.EXTENSION_KINDS.size()) {
         throw new ToolException(
             ErrorKind.SETTINGS,
             folder
@@ -92,11 +117,7 @@ record ProjectContent(Path root, List<SettingsFile> files, List<Path> extensions
       } else if (attributes != null
           && attributes.isDirectory()
           && !(Files.isSymbolicLink(path) && isLoop(path))) {
-        String[] names = Objects.requireNonNullElse(path.toFile().list(), new String[0]);
-        Arrays.sort(names);
-        for (String name : names) {
-          pending.add(path.resolve(name));
-        }
+        pending.addAll(entries(path));
       }
     }
     return files;

@@ -75,7 +75,7 @@ public final class Settings {
     }
     Path home = layout.request().home();
     files.addAll(ProjectContent.readAll(layout.userFiles(), Scope.USER, home, stamps));
-    ProjectContent.extensionsIn(home, stamps);
+    ProjectContent.watchExtensions(home, stamps);
 
     warnOfUnusableFiles();
     if (!trust.isTrusted()) {

@@ -118,4 +118,31 @@ class ProjectTrustTest {
     new SettingsEditor(named, scratch.files).addRules(Scope.LOCAL, Permission.ALLOW, List.of("B"));
     assertThat(scratch.load().rules()).isEmpty();
   }
+
+  @Test
+  void aRecordInTodaysFormatStillOpens() throws Exception {
+    scratch.json("settings.json", "{'permissions':{'allow':['A']}}");
+    scratch.write(".toolhost/tools/t.yaml", "one");
+    scratch.json(
+        scratch.load().projectData().resolve("trust.json").toString(),
+        "{'version':1,'project':'"
+            + scratch.project
+            + "','guarded':false,'sha256':['b88113647efc34fd9c0df2ef383386d655bb3f8274ffd5e94e7adf422e463d12']}");
+
+    assertThat(scratch.load().trust().isGranted()).isTrue();
+    assertThat(new Layout(scratch.load().request(), Path.of("/srv/my-app")).projectData())
+        .isEqualTo(scratch.home.resolve("projects/my_app-a1bcf2f9add91358"));
+  }
+
+  @Test
+  void aProjectHoldsTenThousandExtensionEntries() throws Exception {
+    Path tools = Files.createDirectories(scratch.project.resolve(".toolhost/tools"));
+    for (int i = 0; i < 10_000; i++) {
+      Files.createFile(tools.resolve("f" + i));
+    }
+    assertThat(scratch.load().trust().content().extensions()).hasSize(10_000);
+
+    Files.createFile(tools.resolve("more"));
+    assertThatThrownBy(scratch::load).hasMessageContaining("over 10000");
+  }
 }

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
@@ -258,5 +259,32 @@ class SettingsTest {
   void curlyQuotesDoNotMakeOurFileAnotherProgramsFile() throws Exception {
     scratch.write("settings.json", "{“permissions”: {“deny”: [“Bash”]}}");
     assertThatThrownBy(scratch::load).hasMessageContaining("settings.json, line 1, column 2");
+  }
+
+  @Test
+  void scriptsInTheUsersSubfoldersAreNotWatched() throws Exception {
+    scratch.write("~/.toolhost/tools/venv/lib/a.py", "1");
+    Settings settings = scratch.load();
+
+    scratch.write("~/.toolhost/tools/venv/lib/b.py", "2");
+    scratch.write("~/.toolhost/tools/venv/c.py", "3");
+
+    assertThat(settings.isStale()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "'disableBypassPermissionsMode':'disabled' | must be \"disable\"",
+        "'additionalDirectories':['a\\u0000'] | not a folder",
+        "'additionalDirectories':['a\\ud800'] | not a folder"
+      })
+  void aValueThatDoesNothingIsReported(String entry, String warning) throws Exception {
+    assertThat(scratch.load(scratch.json("f.json", "{'permissions':{" + entry + "}}")).warnings())
+        .singleElement()
+        .asString()
+        .contains(warning);
   }
 }
