@@ -8,6 +8,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.registry.NearMiss;
 import dev.toolhost.runtime.registry.SchemaView;
+import dev.toolhost.runtime.settings.Documents;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,10 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Arguments {
   private static final Pattern OPTION_WITH_VALUE = Pattern.compile("--[A-Za-z0-9][\\w.-]*=");
-  private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|z|k|fi|a|c|tc)?sh");
-  private static final Pattern SCRIPT_OPTION = Pattern.compile("-[A-Za-z]*c[A-Za-z]*|--command");
-  private static final Pattern SETTING_OPTION =
-      Pattern.compile("[-+][A-Za-z]*[oO]|--rcfile|--init-file");
   private static final int MOST_PLAIN_ZEROS = 100;
 
   /**
@@ -37,17 +34,18 @@ final class Arguments {
   private record Word(String text, @Nullable String parameter, boolean takesDash) {}
 
   /** Words that are left out together if a value is missing, or the condition is not met. */
-  private record Group(@Nullable String condition, List<Word> words) {}
+  private record Group(@Nullable String condition, List<Word> words) {
+    boolean mayBeLeftOut() {
+      return condition != null || words.stream().anyMatch(word -> word.parameter() != null);
+    }
+  }
 
   private final SchemaView schema;
   private final List<String> dashAllowed;
   private final List<Group> groups = new ArrayList<>();
   private final Set<String> used = new HashSet<>();
   private boolean optionsEnded;
-  private boolean sawShell;
-  private boolean sawScriptOption;
-  private boolean scriptIsNext;
-  private boolean settingIsNext;
+  private ShellOptions shell = ShellOptions.NONE;
 
   Arguments(Declaration tool, JsonNode parameters) throws ToolException {
     schema = SchemaView.of(parameters);
@@ -61,10 +59,15 @@ final class Arguments {
     }
     for (int i = 0; i < command.size(); i++) {
       boolean endedBefore = optionsEnded;
+      ShellOptions shellBefore = shell;
       Group group = group(tool, command.get(i));
       groups.add(group);
       // A -- that may be left out protects nothing after its group.
       optionsEnded = command.get(i).isValueNode() ? optionsEnded : endedBefore;
+      if (shellBefore.scriptIsNext() && group.mayBeLeftOut()) {
+        // Without this script, the next argument would be run in its place.
+        shell = shellBefore;
+      }
       if (command.get(i).isValueNode() && i > 0 && i < command.size() - 1) {
         refuseShift(command.get(i - 1).asText(), group.words().get(0), parameters);
       }
@@ -111,39 +114,27 @@ final class Arguments {
     List<Template.Piece> pieces = Template.pieces(written);
     String text = pieces.get(0).text();
     if (pieces.size() == 1) {
-      follow(text);
+      // After a script, -- is only $0: the programs that the script runs never see it.
+      optionsEnded |= text.equals("--") && !shell.sawScriptOption();
+      shell = shell.after(text);
       return new Word(text, null, true);
     }
     boolean isWhole =
         pieces.size() == 2
             && pieces.get(1).text().isEmpty()
             && (text.isEmpty() || OPTION_WITH_VALUE.matcher(text).matches());
-    if (!isWhole || scriptIsNext) {
+    if (!isWhole || shell.scriptIsNext()) {
       throw Declaration.fault(
           "In \""
               + written
               + "\", a value would become "
-              + (scriptIsNext ? "shell code" : "part of a longer argument")
+              + (shell.scriptIsNext() ? "shell code" : "part of a longer argument")
               + ". A placeholder must be a whole argument, or follow --option=. For a script, write [sh, -c, 'echo \"$1\"', --, \"{{name}}\"].");
     }
     String parameter = requireParameter(pieces.get(0).tag());
     used.add(parameter);
     boolean takesDash = optionsEnded || !text.isEmpty() || dashAllowed.contains(parameter);
     return new Word(text, parameter, takesDash);
-  }
-
-  /** Notes what a fixed argument means for a placeholder after it. */
-  private void follow(String text) {
-    boolean isOption = text.startsWith("-") || text.startsWith("+");
-    // After a script, -- is only $0: the programs that the script runs never see it.
-    optionsEnded |= text.equals("--") && !sawScriptOption;
-    scriptIsNext =
-        sawShell
-            && (SCRIPT_OPTION.matcher(text).matches()
-                || (scriptIsNext && (isOption || settingIsNext)));
-    sawScriptOption |= scriptIsNext;
-    sawShell = SHELL.matcher(text).matches() || (sawShell && (isOption || settingIsNext));
-    settingIsNext = SETTING_OPTION.matcher(text).matches();
   }
 
   /** With an optional value missing, the argument after it would become the option's value. */
@@ -188,8 +179,7 @@ final class Arguments {
           command.add(literals.apply(word.text()));
           continue;
         }
-        JsonNode value = values.path(word.parameter());
-        for (JsonNode item : value.isArray() ? value : List.of(value)) {
+        for (JsonNode item : Documents.items(values.path(word.parameter()))) {
           command.add(word.text() + spell(item, word));
         }
       }

@@ -14,6 +14,7 @@ import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.runtime.call.LiveConfiguration;
+import dev.toolhost.runtime.settings.Documents;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -238,8 +239,7 @@ final class CommandTool implements Tool<JsonNode, ToolResult> {
 
   private static List<Path> paths(JsonNode value, ToolContext context) {
     List<Path> paths = new ArrayList<>();
-    for (JsonNode item :
-        value.isArray() || value.isMissingNode() || value.isNull() ? value : List.of(value)) {
+    for (JsonNode item : Documents.items(value)) {
       paths.add(context.resolve(item.asText()));
     }
     return paths;

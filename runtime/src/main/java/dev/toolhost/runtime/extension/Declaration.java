@@ -6,6 +6,7 @@ import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.registry.NearMiss;
+import dev.toolhost.runtime.settings.Documents;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +72,7 @@ public record Declaration(Path file, ObjectNode json) {
   /** A list of texts, or one text by itself. */
   public List<String> texts(String key) throws ToolException {
     List<String> texts = new ArrayList<>();
-    for (JsonNode item : items(key)) {
+    for (JsonNode item : Documents.items(json.path(key))) {
       texts.add(scalar(item, "Each item of " + key));
     }
     return texts;
@@ -79,7 +80,7 @@ public record Declaration(Path file, ObjectNode json) {
 
   List<Declaration> mappings(String key) throws ToolException {
     List<Declaration> mappings = new ArrayList<>();
-    for (JsonNode item : items(key)) {
+    for (JsonNode item : Documents.items(json.path(key))) {
       mappings.add(of(file, item, "Each item of " + key));
     }
     return mappings;
@@ -121,12 +122,7 @@ public record Declaration(Path file, ObjectNode json) {
     return into;
   }
 
-  private Iterable<JsonNode> items(String key) {
-    JsonNode value = json.path(key);
-    return value.isArray() || !has(key) ? value : List.of(value);
-  }
-
-  static String scalar(JsonNode value, String what) throws ToolException {
+  private static String scalar(JsonNode value, String what) throws ToolException {
     if (value.isContainerNode() || value.isNull()) {
       throw fault(what + " must be text. Put it in quotes.");
     }

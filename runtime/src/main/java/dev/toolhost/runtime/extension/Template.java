@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  */
 final class Template {
   private static final Pattern TAG =
-      Pattern.compile("(\\\\?)\\{\\{\\s*([#^/]?)\\s*([\\p{L}_][\\p{L}\\p{N}_-]*)\\s*}}");
+      Pattern.compile("(\\\\?)\\{\\{\\s*+([#^/]?)\\s*([\\p{L}_][\\p{L}\\p{N}_-]*)\\s*}}");
 
   /** Text, and the tag after it with its sign. The last piece has an empty tag. */
   record Piece(String text, String tag) {

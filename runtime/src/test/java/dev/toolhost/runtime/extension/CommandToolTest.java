@@ -234,6 +234,9 @@ class CommandToolTest extends OnHost {
       command: [bash, -Eeuo, pipefail, +x, -c, '{{v}}'] | shell code
       command: [bash, -Ec, -O, extglob, '{{v}}'] | shell code
       command: [fish, --command, '{{v}}']     | shell code
+      command: [sh, -c, {if: v, then: date}, '{{v}}'] | shell code
+      command: [sh, -c, [date, '{{v}}'], '{{v}}'] | shell code
+      command: [sh, -c, {if: v, then: date}, -e, '{{v}}'] | shell code
       command: [echo, 'a{{v}}']               | part of a longer argument
       command: ['{{v}}']                      | The program cannot
       command: [echo, '{{w}}']                | "w" is not a parameter
