@@ -36,7 +36,9 @@ record SqliteReading(Path file) {
               table,
               column(database, "SELECT name" + USERS_OBJECTS + " AND type IN ('table', 'view')"));
       if (id == null) {
-        return schema(column(database, "SELECT sql" + USERS_OBJECTS + " AND tbl_name = ?", name));
+        return schema(
+            column(
+                database, "SELECT sql" + USERS_OBJECTS + " AND tbl_name = ? COLLATE NOCASE", name));
       }
       ObjectNode row = row(database, name, keyColumns(database, name, key), id);
       return Json.object().put("mimeType", "application/json").put("text", Json.text(row));

@@ -19,6 +19,7 @@ final class Tree {
   private final Set<String> notes = new LinkedHashSet<>();
   private @Nullable Path previous;
   private int count;
+  private boolean isCut;
 
   /** The walk's labels are relative to {@code labelBase}. */
   Tree(Path root, int depth, Path labelBase) {
@@ -29,10 +30,6 @@ final class Tree {
 
   /** False once the tree is full. */
   boolean add(Finding finding) {
-    if (count >= MAX_LINES) {
-      notes.add("[Cut after " + count + " entries. Set depth or exclude in the resource's file.]");
-      return false;
-    }
     if (finding instanceof Finding.Row file) {
       draw(file.text(), "");
     } else if (finding instanceof Finding.Skipped skipped) {
@@ -43,13 +40,19 @@ final class Tree {
         default -> {}
       }
     }
-    return true;
+    return !isCut;
   }
 
   private void draw(String label, String suffix) {
     Path path = root.relativize(labelBase.resolve(label));
     for (int level = 0; level < Math.min(depth, path.getNameCount()); level++) {
       if (previous == null || !previous.startsWith(path.subpath(0, level + 1))) {
+        if (count == MAX_LINES) {
+          isCut = true;
+          notes.add(
+              "[Cut after " + count + " entries. Set depth or exclude in the resource's file.]");
+          return;
+        }
         String name = path.getName(level).toString();
         lines
             .append("  ".repeat(level))

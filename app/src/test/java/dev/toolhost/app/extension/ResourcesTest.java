@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.app.Scratch;
+import dev.toolhost.tools.search.walk.Finding;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -136,12 +138,15 @@ class ResourcesTest {
           CREATE TABLE pairs (a, b, v, PRIMARY KEY (b, a)); INSERT INTO pairs VALUES (1, 2, 'x'), (3, 4, 'x');
           CREATE TABLE bare (v); INSERT INTO bare VALUES ('only');
           CREATE VIEW seen AS SELECT * FROM bare;
+          CREATE TRIGGER loud AFTER INSERT ON BARE BEGIN SELECT 1; END;
           """);
     }
     define("resources/row", "uri: db:///{table}/{id}\nsqlite: d.db");
     define("resources/by-value", "uri: pair:///{id}\nsqlite: d.db\ntable: pairs\nkey: v");
     assertThat(text("db:///odd%20%22name/007"))
         .isEqualTo("{\"code\":\"007\",\"n\":9007199254740993}");
+    define("resources/table", "uri: db:///{table}\nsqlite: d.db");
+    assertThat(text("db:///bare")).contains("CREATE TABLE bare", "CREATE TRIGGER loud");
     assertThat(text("db:///PAIRS/2,1")).isEqualTo("{\"a\":1,\"b\":2,\"v\":\"x\"}");
     assertThat(text("db:///bare/1")).isEqualTo("{\"v\":\"only\"}");
     assertThat(text("db:///bare/0%20OR%201=1")).contains("has no row");
@@ -151,5 +156,38 @@ class ResourcesTest {
     assertThat(text("db:///seen/1")).contains("is a view");
     assertThat(text("pair:///x")).contains("several rows");
     assertThat(text("db:///bare/1", "--deny", "Read(d.db)")).startsWith("denied");
+  }
+
+  @Test
+  void aTreeIsCutOnlyPastItsLimitAndSaysSo() {
+    Path root = scratch.project();
+    Tree tree = new Tree(root, 1, root);
+    for (int i = 0; i < 20_000; i++) {
+      assertThat(tree.add(new Finding.Row(i + "/a", false))).isTrue();
+    }
+    assertThat(tree.add(new Finding.Row("19999/b", false))).as("it needs no line").isTrue();
+    assertThat(tree.text()).hasLineCount(20_000).endsWith("19999/\n");
+
+    assertThat(tree.add(new Finding.Row("more", false))).isFalse();
+    assertThat(tree.text()).contains("19999/\n[Cut after 20000 entries. Set depth");
+  }
+
+  @Test
+  void aFileOverTheLimitIsRefused() throws Exception {
+    try (RandomAccessFile sparse =
+        new RandomAccessFile(scratch.project().resolve("big").toFile(), "rw")) {
+      sparse.setLength((16 << 20) + 1);
+    }
+    define("resources/big", "uri: my://big\nfile: big");
+
+    assertThat(text("my://big")).startsWith("failed").contains("over 16 MiB");
+  }
+
+  @Test
+  void aTreeCanStartAtALink() throws Exception {
+    Files.createSymbolicLink(scratch.project().resolve("link"), Path.of("docs"));
+    define("resources/tree", "uri: my://tree\ndirectory: link");
+
+    assertThat(text("my://tree")).isEqualTo("a b.md\n");
   }
 }
