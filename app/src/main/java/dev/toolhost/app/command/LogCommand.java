@@ -3,11 +3,13 @@ package dev.toolhost.app.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Permission;
+import dev.toolhost.api.Shortened;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.CommandContext;
 import dev.toolhost.app.cli.Options;
 import dev.toolhost.app.cli.Subcommand;
 import dev.toolhost.app.cli.Syntax;
+import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.app.render.OutputFormat;
 import dev.toolhost.app.render.Printer;
 import dev.toolhost.runtime.audit.AuditFilter;
@@ -18,7 +20,9 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,15 +66,21 @@ public final class LogCommand implements Subcommand {
             time(options, "--until"));
     AuditReader reader = new AuditReader(context.hostBuilder().request().home(), filter);
     Printer printer = context.printer();
+    AtomicBoolean matched = new AtomicBoolean();
     Consumer<JsonNode> show =
-        record ->
-            printer.answer(
-                printer.format() == OutputFormat.YAML ? Json.array().add(record) : record,
-                () -> line(record));
+        record -> {
+          matched.set(true);
+          printer.answer(
+              printer.format() == OutputFormat.YAML ? Json.array().add(record) : record,
+              () -> line(record));
+        };
     if (options.has("--follow")) {
       reader.follow(show, printer::isDelivering);
     } else {
       reader.read(show);
+    }
+    if (!matched.get()) {
+      printer.notice("No logged call matches.");
     }
     if (reader.damagedLines() > 0) {
       printer.notice("Left out " + reader.damagedLines() + " damaged lines.");
@@ -79,9 +89,10 @@ public final class LogCommand implements Subcommand {
   }
 
   private static String line(JsonNode record) {
-    String input = Json.text(record.path("input"));
-    String line =
+    // A caller chooses the tool's name, and must not be able to forge a line with it.
+    return ControlCharacters.oneLine(
         String.format(
+            Locale.ROOT,
             "%s  %-8s %-5s %-14s %6d ms  %s %s%s",
             record.path("time").asText(),
             record.path("frontEnd").asText(),
@@ -89,12 +100,8 @@ public final class LogCommand implements Subcommand {
             record.path("outcome").asText(),
             record.path("durationMs").asLong(),
             record.path("tool").asText(),
-            input.codePointCount(0, input.length()) > LONGEST_INPUT
-                ? input.substring(0, input.offsetByCodePoints(0, LONGEST_INPUT)) + "…"
-                : input,
-            record.has("rule") ? "  by " + record.get("rule").asText() : "");
-    // A caller chooses the tool's name, and must not be able to forge a line with it.
-    return line.replace('\n', ' ').replace('\r', ' ');
+            Shortened.to(Json.text(record.path("input")), LONGEST_INPUT, "…"),
+            record.has("rule") ? "  by " + record.get("rule").asText() : ""));
   }
 
   private static @Nullable Instant time(Options options, String option) throws ToolException {

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists and reads resources, through the same tools that a model uses. */
 public final class ResourcesCommand implements Subcommand {
+  private static final String NO_SOURCES =
+      "There are no resources. Add a server with: toolhost mcp add";
+
   @Override
   public String name() {
     return "resources";
@@ -69,7 +72,7 @@ public final class ResourcesCommand implements Subcommand {
     requireTrust(options.value("--server"), options, context);
     if (context.workspace().resourceSources().isEmpty()) {
       context.printer().answer(Json.array(), () -> "");
-      context.printer().notice("There are no resources. Add a server with: toolhost mcp add");
+      context.printer().notice(NO_SOURCES);
       return 0;
     }
     boolean asText = context.printer().format() == OutputFormat.TEXT;
@@ -119,6 +122,9 @@ public final class ResourcesCommand implements Subcommand {
   private static int read(Options options, CommandContext context)
       throws ToolException, InterruptedException {
     requireTrust(options.value("--server"), options, context);
+    if (context.workspace().resourceSources().isEmpty()) {
+      throw ToolException.invalidInput(NO_SOURCES);
+    }
     ToolCall call =
         ToolCall.of("ReadMcpResource", input(options).put("uri", options.words().get(0)));
     return context.report(Calls.make(call, null, options, context));
@@ -127,21 +133,31 @@ public final class ResourcesCommand implements Subcommand {
   private static int watch(Options options, CommandContext context)
       throws ToolException, InterruptedException {
     String uri = options.words().get(0);
-    Runnable changed = () -> context.printer().answer(Json.object().put("uri", uri), () -> uri);
+    CountDownLatch readerGone = new CountDownLatch(1);
+    Runnable changed =
+        () -> {
+          context.printer().answer(Json.object().put("uri", uri), () -> uri);
+          if (!context.printer().isDelivering()) {
+            readerGone.countDown();
+          }
+        };
     requireTrust(null, options, context);
     Optional<Runnable> unsubscribe =
         context.workspace().resourceSources().isEmpty()
             ? Optional.empty()
             : context.workspace().resources().watch(uri, context.session(), changed);
-    if (unsubscribe.isPresent()) {
-      try {
-        new CountDownLatch(1).await();
-      } finally {
-        unsubscribe.get().run();
-      }
+    if (unsubscribe.isEmpty()) {
+      throw new ToolException(
+          "Nothing reports changes to "
+              + uri
+              + ". See what there is with: toolhost resources list");
     }
-    throw new ToolException(
-        "Nothing reports changes to " + uri + ". See what there is with: toolhost resources list");
+    try {
+      readerGone.await();
+      return 0;
+    } finally {
+      unsubscribe.get().run();
+    }
   }
 
   private static Syntax server(Syntax syntax) {

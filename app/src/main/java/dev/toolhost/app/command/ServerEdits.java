@@ -79,7 +79,7 @@ final class ServerEdits {
   }
 
   static void defineRemove(Syntax syntax) {
-    scope(syntax, "Where to remove it from. Default: wherever it is set.")
+    scope(syntax, "Where to remove it from. Default: the highest rank that has it.")
         .about("Remove a server.")
         .word("NAME", true, "The server.")
         .examples("toolhost mcp remove memory");
