@@ -142,27 +142,19 @@ public final class HostBuilder {
             : Path.of(variable("TOOLHOST_HOME", userHome.resolve(".toolhost").toString()));
     return new SettingsRequest(
         start.normalize(),
-        project == null ? null : base.resolve(project).normalize(),
+        project == null || directory != null ? project : start,
         base.resolve(toolhostHome).normalize(),
         userHome,
         environment,
-        resolveAll(start, files),
-        List.copyOf(allow),
-        List.copyOf(deny),
+        files,
+        allow,
+        deny,
         mode,
-        resolveAll(start, addDirs));
+        addDirs);
   }
 
   private String variable(String name, String fallback) {
     String value = environment.get(name);
     return value == null || value.isEmpty() ? fallback : value;
-  }
-
-  private static List<Path> resolveAll(Path base, List<Path> paths) {
-    List<Path> resolved = new ArrayList<>();
-    for (Path path : paths) {
-      resolved.add(base.resolve(path));
-    }
-    return resolved;
   }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
@@ -23,9 +24,9 @@ record Layout(SettingsRequest request, Path root) {
   static Layout find(SettingsRequest request) throws ToolException {
     Path named = request.project();
     if (named != null) {
-      return new Layout(request, existingFolder(request, named, "--project"));
+      return new Layout(request, existingFolder(named, "--project"));
     }
-    Path start = RealPath.of(request.workingDirectory().toAbsolutePath());
+    Path start = RealPath.of(request.workingDirectory());
     for (Path folder = start; folder != null; folder = folder.getParent()) {
       Layout layout = new Layout(request, folder);
       if (layout.isProject()) {
@@ -36,10 +37,8 @@ record Layout(SettingsRequest request, Path root) {
   }
 
   /** The real path of a folder that a flag names. */
-  static Path existingFolder(SettingsRequest request, Path named, String flag)
-      throws ToolException {
-    Path folder =
-        RealPath.of(request.resolve(request.workingDirectory(), named.toString()).toAbsolutePath());
+  static Path existingFolder(Path named, String flag) throws ToolException {
+    Path folder = RealPath.of(named);
     if (!Files.isDirectory(folder)) {
       throw new ToolException(
           ErrorKind.USAGE, flag + " needs a folder, and " + folder + " is not one.");
@@ -115,10 +114,8 @@ record Layout(SettingsRequest request, Path root) {
   }
 
   List<Path> flagFiles() {
-    List<Path> files = new ArrayList<>();
-    for (Path file : request.files()) {
-      files.add(0, request.resolve(request.workingDirectory(), file.toString()).toAbsolutePath());
-    }
+    List<Path> files = new ArrayList<>(request.files());
+    Collections.reverse(files);
     return files;
   }
 

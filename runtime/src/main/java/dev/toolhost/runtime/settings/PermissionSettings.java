@@ -44,7 +44,7 @@ final class PermissionSettings {
       directories.add(layout.root());
     }
     for (Path added : request.addDirs()) {
-      directories.add(Layout.existingFolder(request, added, "--add-dir"));
+      directories.add(Layout.existingFolder(added, "--add-dir"));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.Permission;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.permission.Grants;
 import dev.toolhost.runtime.permission.Policy;
 import dev.toolhost.runtime.permission.Subject;
@@ -286,5 +287,23 @@ class SettingsTest {
         .singleElement()
         .asString()
         .contains(warning);
+  }
+
+  @Test
+  void aFlagsPathMayStartWithATildeThatNoShellExpanded() {
+    SettingsRequest request =
+        ToolHost.builder()
+            .environment(Map.of("HOME", scratch.userHome.toString()))
+            .directory(scratch.project)
+            .project(Path.of("~/other"))
+            .settings(Path.of("~/a.json"))
+            .settings(Path.of("~b.json"))
+            .addDirectory(Path.of("~"))
+            .request();
+
+    assertThat(request.project()).isEqualTo(scratch.userHome.resolve("other"));
+    assertThat(request.files())
+        .containsExactly(scratch.userHome.resolve("a.json"), scratch.project.resolve("~b.json"));
+    assertThat(request.addDirs()).containsExactly(scratch.userHome);
   }
 }
