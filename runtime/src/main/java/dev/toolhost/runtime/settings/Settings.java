@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,7 +78,7 @@ public final class Settings {
     files.addAll(ProjectContent.readAll(layout.userFiles(), Scope.USER, home, stamps));
     ProjectContent.watchExtensions(home, stamps);
 
-    warnOfUnusableFiles();
+    warnOfUnusableFiles(enclosing);
     if (!trust.isTrusted()) {
       warnings.add(trust.notice());
     }
@@ -102,8 +103,12 @@ public final class Settings {
     servers = new Servers(layout, environment, secrets, warnings).merge(inForce);
   }
 
-  private void warnOfUnusableFiles() {
-    for (Path path : layout.unreadable()) {
+  private void warnOfUnusableFiles(List<Layout> enclosing) {
+    Set<Path> unreadable = new LinkedHashSet<>(layout.unreadable());
+    for (Layout outer : enclosing) {
+      unreadable.addAll(outer.unreadable());
+    }
+    for (Path path : unreadable) {
       warnings.add("Cannot read " + path + ": permission denied. Any settings there do not apply.");
     }
     for (Path file : candidateFiles) {

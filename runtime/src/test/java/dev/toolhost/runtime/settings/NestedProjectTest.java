@@ -2,11 +2,13 @@ package dev.toolhost.runtime.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,5 +121,19 @@ class NestedProjectTest {
             () -> new SettingsEditor(settings, scratch.files).removeRule(settings.rules().get(0)))
         .hasMessageContaining("enclosing project " + scratch.project);
     assertThat(file).content().contains("D");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"settings.json", ".toolhost"})
+  void outerRulesThatCannotBeReadAreReported(String name) throws Exception {
+    scratch.json("settings.json", "{'permissions':{'deny':['D']}}");
+    scratch.json(".toolhost/settings.json", "{'permissions':{'deny':['E']}}");
+    Path closed = Files.setPosixFilePermissions(scratch.project.resolve(name), Set.of());
+    assumeFalse(Files.isReadable(closed), "root can read anything");
+
+    assertThat(scratch.loadFrom(inner).warnings())
+        .singleElement()
+        .asString()
+        .contains("Cannot read " + closed);
   }
 }
