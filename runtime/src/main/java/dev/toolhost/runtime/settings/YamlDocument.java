@@ -156,7 +156,12 @@ final class YamlDocument {
       }
       JsonNode value = value(entry.getValueNode(), depth + 1);
       if (key.getTag().equals(Tag.MERGE)) {
-        Documents.items(value).forEach(inherited::add);
+        for (JsonNode parent : Documents.items(value)) {
+          if (!parent.isObject()) {
+            throw error(label, key.getStartMark(), "<< takes a mapping, as in <<: *name.");
+          }
+          inherited.add(parent);
+        }
       } else if (object.replace(key.getValue(), value) != null) {
         throw error(label, key.getStartMark(), Documents.repeatedKey(key.getValue()));
       }

@@ -67,6 +67,7 @@ class DocumentsTest {
       a.yaml | deny:~  - !Read(x)                | line 2, column 5: put text that starts with ! in quotes
       a.yaml | a: 1~---~deny: [A]                | line 2, column 1
       a.yaml | a:\u00A01~b: 2                    | Line 1 has a no-break space
+      a.yaml | b: &b {deny: [A]}~p: {<<: b}      | line 2, column 5: << takes a mapping
       a.yaml | a: &a [*a]                        | with its aliases
       """)
   void errorsGiveFileAndPosition(String name, String text, String expected) {
