@@ -139,7 +139,7 @@ public final class Secrets {
     }
   }
 
-  /** Notes the secrets among {@code env} or {@code headers} entries. */
+  /** Notes the secrets among {@code env}, {@code headers} or {@code oauth} entries. */
   void addEntries(JsonNode entries) {
     for (Map.Entry<String, JsonNode> entry : entries.properties()) {
       addEntry(entry.getKey(), entry.getValue().asText());

@@ -67,10 +67,14 @@ final class Servers {
     if (switchedOff) {
       expanded.put("disabled", true);
     }
+    if (written.path("sandboxEnabled").asBoolean() && !written.hasNonNull("sandbox")) {
+      // VS Code's spelling. Its files load as they are, and must not lose a confinement.
+      expanded.put("sandbox", true);
+    }
     secrets.addEntries(expanded.path("env"));
     secrets.addEntries(expanded.path("headers"));
     secrets.addEntry("url", expanded.path("url").asText());
-    secrets.addEntry("clientSecret", expanded.path("oauth").path("clientSecret").asText());
+    secrets.addEntries(expanded.path("oauth"));
     boolean usable = expansion.problems().isEmpty() || expanded.path("disabled").asBoolean();
     return new ServerEntry(
         name,

@@ -200,4 +200,22 @@ class ServersTest {
           .isEqualTo(text.replaceAll("[^;|`(]", ""));
     }
   }
+
+  @Test
+  void vsCodesSwitchConfinesAServerInAFileThatWasNotImported() throws Exception {
+    assertThat(
+            load("{'a':{'sandboxEnabled':true},'b':{'sandboxEnabled':true,'sandbox':{'network':true}},'c':{'sandboxEnabled':false}}")
+                .servers())
+        .extracting(server -> server.expanded().path("sandbox").toString())
+        .containsExactly("true", "{\"network\":true}", "");
+  }
+
+  @Test
+  void anOauthKeyIsASecretAndItsClientIsNot() throws Exception {
+    Secrets secrets =
+        load("{'s':{'oauth':{'clientId':'my-app','clientSecret':'hush-1','privateKey':'hush-2'}}}")
+            .secrets();
+
+    assertThat(secrets.redact("my-app hush-1 hush-2")).isEqualTo("my-app [redacted] [redacted]");
+  }
 }
