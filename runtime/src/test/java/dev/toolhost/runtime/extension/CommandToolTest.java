@@ -289,4 +289,13 @@ class CommandToolTest extends OnHost {
     assertThat(call("t", "{}").text()).isEqualTo("project\n");
     assertThat(host.tools().problems()).isEmpty();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{pattern: '('}", "{$ref: '#/$defs/absent'}"})
+  void aSchemaThatCannotBeAppliedRunsNothing(String property) throws Exception {
+    define("parameters: {v: " + property + "}\ncommand: [touch, ran]");
+
+    assertFails(call("t", "{'v':'x'}"), ErrorKind.INVALID_INPUT, "schema cannot be applied");
+    assertThat(project).isEmptyDirectory();
+  }
 }
