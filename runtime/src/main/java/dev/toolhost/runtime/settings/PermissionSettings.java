@@ -23,6 +23,7 @@ final class PermissionSettings {
   private final List<String> warnings;
   private final List<RuleText> rules = new ArrayList<>();
   private final Set<Path> directories = new LinkedHashSet<>();
+  private final List<Path> namedDirectories = new ArrayList<>();
   private @Nullable PermissionMode mode;
   private @Nullable Source bypassDisabledBy;
 
@@ -45,6 +46,7 @@ final class PermissionSettings {
     }
     for (Path added : request.addDirs()) {
       directories.add(Layout.existingFolder(added, "--add-dir"));
+      namedDirectories.add(added);
     }
   }
 
@@ -114,7 +116,9 @@ final class PermissionSettings {
 
   private void addDirectory(String written, Source source) {
     try {
-      Path directory = RealPath.of(layout.request().resolve(layout.root(), written));
+      Path named = layout.request().resolve(layout.root(), written);
+      namedDirectories.add(named);
+      Path directory = RealPath.of(named);
       if (!written.isEmpty() && Files.isDirectory(directory)) {
         directories.add(directory);
         return;
@@ -136,6 +140,10 @@ final class PermissionSettings {
 
   List<Path> directories() {
     return List.copyOf(directories);
+  }
+
+  List<Path> namedDirectories() {
+    return List.copyOf(namedDirectories);
   }
 
   @Nullable Source bypassDisabledBy() {

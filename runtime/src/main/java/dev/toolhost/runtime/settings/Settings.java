@@ -36,6 +36,7 @@ public final class Settings {
   private final @Nullable Source bypassDisabledBy;
   private final List<RuleText> rules;
   private final List<Path> workingDirectories;
+  private final List<Path> addedDirectoriesAsNamed;
   private final Map<String, String> environment;
   private final List<ServerEntry> servers;
 
@@ -99,6 +100,7 @@ public final class Settings {
     bypassDisabledBy = permissions.bypassDisabledBy();
     rules = permissions.rules();
     workingDirectories = permissions.directories();
+    addedDirectoriesAsNamed = permissions.namedDirectories();
     environment = applyEnv(layout.request().environment());
     servers = new Servers(layout, environment, secrets, warnings).merge(inForce);
   }
@@ -181,6 +183,11 @@ public final class Settings {
    */
   public List<Path> workingDirectories() {
     return workingDirectories;
+  }
+
+  /** The added working directories, present or not: absolute, with their links not resolved. */
+  public List<Path> addedDirectoriesAsNamed() {
+    return addedDirectoriesAsNamed;
   }
 
   public PermissionMode mode() {

@@ -306,4 +306,17 @@ class SettingsTest {
         .containsExactly(scratch.userHome.resolve("a.json"), scratch.project.resolve("~b.json"));
     assertThat(request.addDirs()).containsExactly(scratch.userHome);
   }
+
+  @Test
+  void addedFoldersAreAlsoKnownByTheNamesGiven() throws Exception {
+    Path link = Files.createSymbolicLink(scratch.project.resolve("link"), scratch.userHome);
+    scratch.json(
+        "~/.toolhost/settings.json", "{'permissions':{'additionalDirectories':['absent']}}");
+
+    Settings settings = withFlags(null, Path.of("link"));
+
+    assertThat(settings.workingDirectories()).containsExactly(scratch.project, scratch.userHome);
+    assertThat(settings.addedDirectoriesAsNamed())
+        .containsExactly(link, scratch.project.resolve("absent"));
+  }
 }
