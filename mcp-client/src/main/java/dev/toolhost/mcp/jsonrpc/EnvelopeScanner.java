@@ -22,6 +22,7 @@ final class EnvelopeScanner {
   private boolean escaped;
   private boolean ended;
   private boolean isReply;
+  private boolean namesJsonRpc;
   private @Nullable JsonNode id;
 
   void scan(byte[] bytes, int offset, int length) {
@@ -37,6 +38,10 @@ final class EnvelopeScanner {
         structure(b);
       }
     }
+  }
+
+  boolean namesJsonRpc() {
+    return namesJsonRpc;
   }
 
   Message.Invalid invalid(RpcError error, String excerpt) {
@@ -74,6 +79,7 @@ final class EnvelopeScanner {
   private void endKey() {
     if (depth == 1) {
       key = takeToken();
+      namesJsonRpc |= key.equals("\"jsonrpc\"");
       isReply |= key.equals("\"result\"") || key.equals("\"error\"");
     }
   }

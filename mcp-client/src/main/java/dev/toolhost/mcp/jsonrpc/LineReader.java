@@ -2,22 +2,30 @@ package dev.toolhost.mcp.jsonrpc;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one message a line, as the stdio transport frames them. For one thread. */
 public final class LineReader {
   private final InputStream in;
   private final int limit;
+  private final MessageBuffer.Decoder decoder;
   private final MessageBuffer partial;
   private final byte[] buffer = new byte[65_536];
   private int position;
   private int end;
 
   public LineReader(InputStream in) {
-    this(in, Message.MAX_BYTES);
+    this(in, Message.MAX_BYTES, Message::decode);
   }
 
-  LineReader(InputStream in, int limit) {
+  /** Also passes on each reply that ends an invalid line, as after a print with no newline. */
+  public LineReader(InputStream in, Consumer<Message> trailingReplies) {
+    this(in, Message.MAX_BYTES, new TrailingReplies(trailingReplies));
+  }
+
+  LineReader(InputStream in, int limit, MessageBuffer.Decoder decoder) {
+    this.decoder = decoder;
     this.in = in;
     this.limit = limit;
     this.partial = new MessageBuffer(limit);
@@ -27,7 +35,7 @@ public final class LineReader {
   public @Nullable Message next() throws IOException {
     while (true) {
       if (position == end && !fill()) {
-        return partial.isEmpty() ? null : partial.take();
+        return partial.isEmpty() ? null : partial.take(decoder);
       }
       int start = position;
       int stop = start;
@@ -40,11 +48,11 @@ public final class LineReader {
         continue;
       }
       if (complete && partial.isEmpty() && stop - start <= limit) {
-        return Message.decode(buffer, start, stop - start);
+        return decoder.decode(buffer, start, stop - start);
       }
       partial.append(buffer, start, stop - start);
       if (complete) {
-        return partial.take();
+        return partial.take(decoder);
       }
     }
   }

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one message from pieces. Past the limit it keeps only what identifies the message. */
 final class MessageBuffer {
+  /** Reads a message that is whole. */
+  interface Decoder {
+    Message decode(byte[] bytes, int offset, int length);
+  }
+
   private static final int CHUNK = 16_384;
 
   private final int limit;
@@ -46,7 +51,7 @@ final class MessageBuffer {
   }
 
   /** Decodes what was collected, and starts afresh. */
-  Message take() {
+  Message take(Decoder decoder) {
     EnvelopeScanner envelope = overflow;
     if (envelope != null) {
       overflow = null;
@@ -67,7 +72,7 @@ final class MessageBuffer {
     }
     chunks.clear();
     size = 0;
-    return Message.decode(whole, 0, whole.length);
+    return decoder.decode(whole, 0, whole.length);
   }
 
   private EnvelopeScanner scanAndDrop() {

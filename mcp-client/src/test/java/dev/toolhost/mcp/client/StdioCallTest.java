@@ -15,6 +15,7 @@ import dev.toolhost.api.ToolResult;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.ToolHost;
+import dev.toolhost.runtime.file.SafeFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StdioCallTest extends RigTest {
@@ -177,6 +179,40 @@ class StdioCallTest extends RigTest {
     int next = rig.received("tools/call").get(0).path("id").asInt() + 1;
     assertThat(failureOf(() -> rig.call("say", "{'lines':[{'jsonrpc':'2.0','id':" + next + "}]}")))
         .hasMessageContaining("a result or an error");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,cat", "false,cat", "false,exit"})
+  void replyBehindStrayTextCountsUnlessACleanOneFollows(boolean isOnlyALog, String then)
+      throws Exception {
+    String reply = "{'jsonrpc':'2.0','id':%s,'result':{'content':['%s']}}";
+    String script =
+        """
+        read -r line; echo '%s'; read -r line; read -r line; echo '%s'
+        read -r line; printf 'working... %%s\\n%%s\\n' '%s' '%s'; %s >/dev/null
+        """
+            .formatted(
+                MockServer.json("{'id':1,'result':{'protocolVersion':'2025-11-25'}}"),
+                MockServer.json("{'id':2,'result':{'tools':[{'name':'t'}]}}"),
+                MockServer.json(reply, 3, "trailing"),
+                isOnlyALog ? MockServer.json(reply, 3, "clean") : "",
+                then);
+    ObjectNode entry = Json.object().put("command", "sh").put("protocol", "legacy");
+    entry.putArray("args").add("-c").add(script);
+    assertThat(rig.with(entry).call("t", "{}").text()).isEqualTo(isOnlyALog ? "clean" : "trailing");
+    assertThat(rig.servers.logFile("s")).content().contains("working...");
+  }
+
+  @Test
+  void logIsRotatedAndKeepsOneOldFile() throws Exception {
+    Path file = folder.resolve("logs/s.log");
+    ServerLog log = new ServerLog("s", file, new SafeFiles(folder), text -> text);
+    for (int line = 0; line < 3500; line++) {
+      log.output("x".repeat(5000));
+    }
+    assertThat(file.getParent().toFile().listFiles())
+        .hasSize(2)
+        .allMatch(kept -> kept.length() < (2 << 20) + 2100);
   }
 
   @Test

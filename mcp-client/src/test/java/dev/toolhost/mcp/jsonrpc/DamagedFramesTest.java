@@ -30,7 +30,9 @@ class DamagedFramesTest {
       ByteArrayOutputStream bytes = damaged("");
       new LineWriter(bytes).write(PING);
       // Some lines are over this limit, and take the path that only scans for an id.
-      LineReader reader = new LineReader(new ByteArrayInputStream(bytes.toByteArray()), 60);
+      LineReader reader =
+          new LineReader(
+              new ByteArrayInputStream(bytes.toByteArray()), 60, new TrailingReplies(reply -> {}));
       Message last = null;
       for (Message next = reader.next(); next != null; next = reader.next()) {
         last = next;
