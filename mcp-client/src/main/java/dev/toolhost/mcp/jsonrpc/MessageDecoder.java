@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns bytes into a message. */
 final class MessageDecoder {
   private static final int EXCERPT_BYTES = 16_384;
+  private static final int MAX_BATCH = 10_000;
 
   private MessageDecoder() {}
 
@@ -35,6 +36,10 @@ final class MessageDecoder {
     }
     if (!json.isArray() || json.isEmpty()) {
       return classify(json);
+    }
+    if (json.size() > MAX_BATCH) {
+      String reason = "A batch may hold at most " + MAX_BATCH + " messages.";
+      return new Message.Invalid(null, false, new RpcError(RpcError.INVALID_REQUEST, reason), "");
     }
     List<Message> messages = new ArrayList<>();
     for (JsonNode item : json) {
