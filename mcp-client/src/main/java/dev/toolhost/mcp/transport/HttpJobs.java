@@ -138,7 +138,7 @@ final class HttpJobs {
             new Fault.Broken("dropped the connection before answering: " + HttpAccess.reason(e)));
       } catch (InterruptedException e) {
         onFault.accept(new Fault.Broken("was disconnected before answering"));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | OutOfMemoryError e) {
         onFault.accept(new Fault.Broken("could not be asked: " + e));
       } finally {
         finish();

@@ -35,10 +35,11 @@ final class HttpReply implements AutoCloseable {
   }
 
   boolean isEventStream() {
-    return header("Content-Type")
-        .orElse("")
-        .toLowerCase(Locale.ROOT)
-        .startsWith(EventWriter.MEDIA_TYPE);
+    return isSuccess()
+        && header("Content-Type")
+            .orElse("")
+            .toLowerCase(Locale.ROOT)
+            .startsWith(EventWriter.MEDIA_TYPE);
   }
 
   EventReader events() {

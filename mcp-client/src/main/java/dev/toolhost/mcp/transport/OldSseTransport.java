@@ -42,7 +42,7 @@ public final class OldSseTransport implements Transport {
 
   private void read(HttpJobs.Job job) throws FaultException, IOException, InterruptedException {
     HttpReply reply = job.send(HttpSender.Spec.get(url, Map.of("Accept", EventWriter.MEDIA_TYPE)));
-    if (!reply.isSuccess() || !reply.isEventStream()) {
+    if (!reply.isEventStream()) {
       throw new FaultException(reply.refusal(reply.message()));
     }
     EventReader events = reply.events();
