@@ -54,7 +54,10 @@ final class AuthHttp {
     try {
       parsed = new URI(url);
     } catch (URISyntaxException e) {
-      throw failure("The server's OAuth metadata holds a malformed URL.");
+      throw malformed();
+    }
+    if (!parsed.isAbsolute()) {
+      throw malformed();
     }
     boolean isSecure = "https".equalsIgnoreCase(parsed.getScheme()) && parsed.getHost() != null;
     boolean isLocal = HttpAccess.isLoopback(parsed);
@@ -78,11 +81,11 @@ final class AuthHttp {
       if (answer.status() / 100 != 3 || location.isEmpty() || redirects == MAX_REDIRECTS) {
         return answer;
       }
-      target =
-          checked(
-              location.get().startsWith("/")
-                  ? HttpAccess.origin(target) + location.get()
-                  : location.get());
+      try {
+        target = checked(HttpAccess.resolve(target, location.get()).toString());
+      } catch (IllegalArgumentException e) {
+        throw malformed();
+      }
     }
   }
 
@@ -98,7 +101,7 @@ final class AuthHttp {
       throws ToolException, InterruptedException {
     HttpRequest request = builder.setHeader("Accept", "application/json").timeout(PATIENCE).build();
     try {
-      return http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+      return http.send(request);
     } catch (IOException e) {
       throw unreachable(request.uri(), e);
     }
@@ -125,6 +128,11 @@ final class AuthHttp {
     } catch (IOException alreadyBroken) {
       // The reader reports it.
     }
+  }
+
+  private static ToolException malformed() {
+    return failure(
+        "A URL that the login needs is missing from the server's OAuth metadata, or malformed.");
   }
 
   private static ToolException unreachable(URI url, IOException cause) {

@@ -2,7 +2,9 @@ package dev.toolhost.mcp.transport;
 
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -22,11 +24,13 @@ public final class HttpAccess implements AutoCloseable {
   // The client's threads join this group, which is the only way to end them on Java 17. The JVM
   // delays its exit by 300 ms for one that is still running.
   private final ThreadGroup threads = new ThreadGroup("toolhost-http");
+  private final EnvironmentProxies proxies;
   private final FutureTask<HttpClient> client;
   private final AtomicBoolean made = new AtomicBoolean();
 
   /** Honours the environment's proxy variables. */
   public HttpAccess(Map<String, String> environment) {
+    this.proxies = new EnvironmentProxies(environment);
     this.client =
         new FutureTask<>(
             () ->
@@ -34,17 +38,53 @@ public final class HttpAccess implements AutoCloseable {
                     // An offer to upgrade to HTTP/2 makes some servers drop the request's body.
                     .version(HttpClient.Version.HTTP_1_1)
                     .connectTimeout(CONNECT_TIME)
-                    .proxy(new EnvironmentProxies(environment))
+                    .proxy(proxies)
                     .build());
   }
 
-  public <T> HttpResponse<T> send(HttpRequest request, HttpResponse.BodyHandler<T> body)
+  /** Returns once the headers have come. The caller closes the body. */
+  public HttpResponse<InputStream> send(HttpRequest request)
+      throws IOException, InterruptedException {
+    InetSocketAddress proxy = proxies.addressFor(request.uri());
+    if (proxy == null) {
+      return exchange(request);
+    }
+    HttpResponse<InputStream> response;
+    try {
+      response = exchange(request);
+    } catch (IOException e) {
+      // The client has no exception class for a tunnel that the proxy refuses.
+      boolean neverSent = e instanceof ConnectException || reason(e).startsWith("Tunnel failed");
+      throw neverSent ? proxyFailure(proxy, reason(e)) : e;
+    }
+    if (response.statusCode() == 407) {
+      if (response.body() != null) {
+        response.body().close();
+      }
+      throw proxyFailure(
+          proxy, "it wants a password, which toolhost cannot give for an MCP server");
+    }
+    return response;
+  }
+
+  private static ConnectException proxyFailure(InetSocketAddress proxy, String reason) {
+    return new ConnectException(
+        "the proxy at "
+            + proxy.getHostString()
+            + ":"
+            + proxy.getPort()
+            + " failed ("
+            + reason
+            + ")");
+  }
+
+  private HttpResponse<InputStream> exchange(HttpRequest request)
       throws IOException, InterruptedException {
     if (!made.getAndSet(true)) {
       new Thread(threads, client).start();
     }
     try {
-      return client.get().send(request, body);
+      return client.get().send(request, HttpResponse.BodyHandlers.ofInputStream());
     } catch (ExecutionException e) {
       throw new IOException("no HTTP client could be made: " + e.getCause(), e);
     }
@@ -70,6 +110,16 @@ public final class HttpAccess implements AutoCloseable {
         + "://"
         + String.valueOf(url.getHost()).toLowerCase(Locale.ROOT)
         + (usualPort ? "" : ":" + url.getPort());
+  }
+
+  /**
+   * Resolves a reference as RFC 3986 does, which {@link URI#resolve} fails to do for an empty path.
+   *
+   * @throws IllegalArgumentException if it is malformed
+   */
+  public static URI resolve(URI base, String reference) {
+    URI rooted = base.getRawPath().isEmpty() ? base.resolve("/") : base;
+    return rooted.resolve(reference.startsWith("?") ? rooted.getRawPath() + reference : reference);
   }
 
   /** Judged by the name alone, with no lookup. */

@@ -7,7 +7,6 @@ import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -42,12 +41,16 @@ public final class HttpSender {
       all.put("Content-Type", "application/json");
       boolean harmless =
           message instanceof Message.Request request
-              && (request.method().endsWith("/list") || request.method().equals("server/discover"));
+              && (request.method().endsWith("/list") || GREETINGS.contains(request.method()));
       return new Spec(
           "POST", url, all, HttpRequest.BodyPublishers.ofByteArray(message.toBytes()), harmless);
     }
   }
 
+  /** Where redirects led the last harmless POST to a URL. */
+  private record Move(URI from, URI to) {}
+
+  private static final Set<String> GREETINGS = Set.of("server/discover", "initialize");
   private static final int MAX_RETRIES = 3;
   private static final int MAX_REDIRECTS = 5;
   private static final long FIRST_PAUSE_MILLIS = 100;
@@ -58,6 +61,7 @@ public final class HttpSender {
   private final HttpAccess http;
   private final Map<String, String> configured;
   private final @Nullable Credentials credentials;
+  private volatile @Nullable Move move;
 
   /** Without credentials, a refusal is an ordinary HTTP error. */
   public HttpSender(
@@ -92,38 +96,50 @@ public final class HttpSender {
   }
 
   /**
-   * Follows only redirects that keep the method and the origin, so no credential goes elsewhere.
+   * Stays within the origin, so no credential goes elsewhere. Only 307 and 308 promise that a
+   * request did not run, so one that may do harm follows no other redirect: it goes straight to
+   * where the greeting was led.
    */
   private HttpReply follow(Spec spec, @Nullable String authorization)
       throws FaultException, InterruptedException {
-    URI url = spec.url();
+    Move known = spec.harmless() ? null : move;
+    URI url = known != null && known.from().equals(spec.url()) ? known.to() : spec.url();
     for (int redirects = 0; ; redirects++) {
       HttpReply reply = retry(build(spec, url, authorization), spec.harmless());
       Optional<String> location = reply.header("Location");
       if (reply.status() / 100 != 3 || location.isEmpty()) {
+        if (spec.harmless() && spec.method().equals("POST")) {
+          move = new Move(spec.url(), url);
+        }
         return reply;
       }
       reply.close();
-      URI target = resolve(url, location.get());
-      if (!HttpAccess.origin(target).equals(HttpAccess.origin(url))
-          || reply.status() == 303
-          || redirects == MAX_REDIRECTS) {
-        throw new FaultException(
-            new Fault.Broken(
-                "redirects to "
-                    + HttpAccess.origin(target)
-                    + target.getRawPath()
-                    + ", which toolhost does not follow. If that is the server, make it the entry's \"url\""));
-      }
-      url = target;
+      url =
+          nextHop(
+              url, location.get(), mayFollow(reply.status(), spec) && redirects < MAX_REDIRECTS);
     }
+  }
+
+  private static boolean mayFollow(int status, Spec spec) {
+    return status == 307 || status == 308 || (spec.harmless() && (status == 301 || status == 302));
+  }
+
+  private static URI nextHop(URI url, String location, boolean mayFollow) throws FaultException {
+    URI target = resolve(url, location);
+    if (!mayFollow || !HttpAccess.origin(target).equals(HttpAccess.origin(url))) {
+      throw new FaultException(
+          new Fault.Broken(
+              "redirects to "
+                  + HttpAccess.origin(target)
+                  + target.getRawPath()
+                  + ", which toolhost does not follow. If that is the server, make it the entry's \"url\""));
+    }
+    return target;
   }
 
   static URI resolve(URI base, String reference) throws FaultException {
     try {
-      URI rooted = base.getRawPath().isEmpty() ? base.resolve("/") : base;
-      return rooted.resolve(
-          reference.startsWith("?") ? rooted.getRawPath() + reference : reference);
+      return HttpAccess.resolve(base, reference);
     } catch (IllegalArgumentException e) {
       throw new FaultException(new Fault.Broken("sent a malformed URL"));
     }
@@ -134,8 +150,7 @@ public final class HttpSender {
     for (int retries = 0; ; retries++) {
       long pause = FIRST_PAUSE_MILLIS << retries;
       try {
-        HttpReply reply =
-            new HttpReply(http.send(request, HttpResponse.BodyHandlers.ofInputStream()));
+        HttpReply reply = new HttpReply(http.send(request));
         pause = Math.max(pause, reply.retryAfter().toMillis());
         boolean isBusy =
             reply.status() == 429 || (harmless && reply.status() >= 502 && reply.status() <= 504);

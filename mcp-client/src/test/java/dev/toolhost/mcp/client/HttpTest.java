@@ -154,6 +154,44 @@ class HttpTest extends HttpRigTest {
     assertThat(other.seen).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"301,1", "302,1", "303,1", "307,2", "308,2"})
+  void callIsSentOnOnlyByARedirectThatSaysItDidNotRun(int status, int sent) throws Exception {
+    MockHttpServer server = http("era=modern");
+    server.interceptor =
+        (request, exchange) -> {
+          if (!request.method().equals("tools/call") || server.seen("tools/call").size() > 1) {
+            return false;
+          }
+          exchange.getResponseHeaders().add("Location", "/mcp?again");
+          return reply(exchange, status, "");
+        };
+    rig.with(server.entry());
+    if (sent == 1) {
+      assertThat(failureOf(() -> rig.call("echo", "{}"))).hasMessageContaining("redirects to");
+    } else {
+      assertThat(rig.call("echo", "{}").isError()).isFalse();
+    }
+    assertThat(server.seen("tools/call")).hasSize(sent);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"301,era=legacy", "302,era=modern"})
+  void callGoesStraightToWhereItsServerHasMoved(int status, String era) throws Exception {
+    MockHttpServer server = http(era);
+    server.interceptor =
+        (request, exchange) -> {
+          if (!exchange.getRequestURI().getPath().equals("/old")) {
+            return false;
+          }
+          exchange.getResponseHeaders().add("Location", "mcp");
+          return reply(exchange, status, "");
+        };
+    assertThat(rig.with(Json.object().put("url", server.url("/old"))).call("echo", "{}").isError())
+        .isFalse();
+    assertThat(server.seen("tools/call")).hasSize(1);
+  }
+
   @Test
   void modernServerThatIsSlowToAnswerTheProbeIsStillModern() throws Exception {
     MockHttpServer server = http("era=modern");

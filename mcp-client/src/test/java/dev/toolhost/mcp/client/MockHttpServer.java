@@ -68,7 +68,18 @@ final class MockHttpServer implements AutoCloseable {
     return seen.stream().filter(request -> request.method().equals(method)).toList();
   }
 
-  private void handle(HttpExchange exchange) throws IOException {
+  /** Gives every request for a method this result or error, written with single quotes. */
+  void answer(String method, String member) {
+    interceptor =
+        (request, exchange) -> request.method().equals(method) && answer(request, exchange, member);
+  }
+
+  static boolean answer(Seen request, HttpExchange exchange, String member) throws IOException {
+    return reply(
+        exchange, 200, MockServer.json("{'id':%s," + member + "}", request.body().path("id")));
+  }
+
+  void handle(HttpExchange exchange) throws IOException {
     String text = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
     JsonNode body = Json.parse(text);
     Seen request =
