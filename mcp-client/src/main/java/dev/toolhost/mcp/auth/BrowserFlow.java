@@ -12,6 +12,7 @@ import com.nimbusds.oauth2.sdk.util.MultivaluedMapUtils;
 import dev.toolhost.api.ToolException;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The authorization code flow with PKCE, in which a person logs in at one provider. */
 final class BrowserFlow {
   private static final String OFFLINE = "offline_access";
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final AuthHttp http;
   private final OAuthSettings settings;
@@ -47,6 +49,8 @@ final class BrowserFlow {
               + " does not say that it supports PKCE, without which a login is not safe.");
     }
     URI endpoint = http.checked(provider.endpoint("authorization"));
+    // Checked now, so that nobody logs in for a code that cannot be redeemed.
+    http.checked(provider.endpoint("token"));
     List<String> scopes = withOfflineAccess(wanted);
     try (Callback callback = listen(working)) {
       // A fixed port is for a client registered by hand, which by custom names localhost.
@@ -71,7 +75,7 @@ final class BrowserFlow {
               .build()
               .toURI());
       AuthorizationCodeGrant grant =
-          new AuthorizationCodeGrant(code(callback.await()), redirect, verifier);
+          new AuthorizationCodeGrant(code(callback.await(PATIENCE)), redirect, verifier);
       return new TokenEndpoint(http, settings)
           .redeem(Login.Terms.of(provider, client, callback.port()), grant);
     } catch (IOException e) {

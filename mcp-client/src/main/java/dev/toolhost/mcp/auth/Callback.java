@@ -24,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 /** Listens on loopback for the browser to come back from one login. */
 final class Callback implements AutoCloseable {
   private static final String PATH = "/callback";
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final HttpServer server;
   private final State state = new State();
@@ -53,12 +52,12 @@ final class Callback implements AutoCloseable {
   }
 
   /** The query that the browser came back with. */
-  Map<String, List<String>> await() throws ToolException, InterruptedException {
-    Map<String, List<String>> query = answer.poll(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+  Map<String, List<String>> await(Duration patience) throws ToolException, InterruptedException {
+    Map<String, List<String>> query = answer.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
     if (query == null) {
       throw new ToolException(
           ErrorKind.TIMEOUT,
-          "Nobody finished the login within " + PATIENCE.toMinutes() + " minutes.");
+          "Nobody finished the login within " + patience.toMinutes() + " minutes.");
     }
     return query;
   }

@@ -36,7 +36,7 @@ record OAuthSettings(
             text(json, "clientMetadataUrl"),
             text(json, "issuer"),
             scopes,
-            json.path("callbackPort").asInt(),
+            json.hasNonNull("callbackPort") ? json.path("callbackPort").asInt(-1) : 0,
             grant.equals("client_credentials"));
     String problem =
         settings.isMachine() || grant.equals("authorization_code")
