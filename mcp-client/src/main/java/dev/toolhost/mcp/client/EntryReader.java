@@ -136,7 +136,13 @@ final class EntryReader {
       command.add(scalar("args", argument));
     }
     Map<String, String> environment = new HashMap<>(inheritedEnvironment());
-    environment.putAll(strings("env"));
+    for (Map.Entry<String, String> variable : strings("env").entrySet()) {
+      String key = variable.getKey();
+      if (key.isEmpty() || key.indexOf('=') >= 0 || key.indexOf('\0') >= 0) {
+        throw bad("\"env\" must map each variable's name to its value, with no = in a name");
+      }
+      environment.put(key, variable.getValue());
+    }
     Path folder =
         entry.hasNonNull("cwd")
             ? path("cwd", scalar("cwd", entry.path("cwd")))
@@ -157,7 +163,8 @@ final class EntryReader {
     if (url.getHost() == null
         || !("http".equalsIgnoreCase(url.getScheme())
             || "https".equalsIgnoreCase(url.getScheme()))) {
-      throw bad("it needs a \"url\" that begins with http:// or https:// and names a host");
+      throw bad(
+          "it needs a \"url\" that begins with http:// or https:// and names a host in ASCII letters, digits, hyphens and dots");
     }
     if (url.getRawUserInfo() != null) {
       throw bad("its \"url\" holds a user name; put credentials in \"headers\" instead");
@@ -221,7 +228,7 @@ final class EntryReader {
       return fallback;
     }
     long millis = entry.path(key).asLong();
-    if (millis <= 0) {
+    if (millis <= 0 || entry.path(key).isBoolean()) {
       throw bad("\"" + key + "\" must be a positive number of milliseconds");
     }
     return Duration.ofMillis(Math.min(millis, Duration.ofDays(365).toMillis()));
