@@ -5,6 +5,7 @@ import dev.toolhost.api.Caller;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.mcp.jsonrpc.RpcException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -84,7 +85,9 @@ final class OpenQuestions {
         if (!(e.getCause() instanceof ToolException refusal)) {
           throw new IllegalStateException("A server's question could not be asked.", e.getCause());
         }
-        refuse(RpcError.INVALID_REQUEST, String.valueOf(refusal.getMessage()));
+        refuse(
+            refusal instanceof RpcException coded ? coded.error().code() : RpcError.INVALID_REQUEST,
+            String.valueOf(refusal.getMessage()));
       } finally {
         abandon();
       }

@@ -7,6 +7,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
+import dev.toolhost.mcp.jsonrpc.RpcException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -38,6 +39,11 @@ final class Questions {
 
   static JsonNode answerOne(String key, Message.Request request, Caller caller, ServerConfig config)
       throws ToolException, InterruptedException {
+    String mode = request.params().path("mode").asText("form");
+    if (request.method().equals(ELICIT) && !mode.equals("form") && !mode.equals("url")) {
+      throw new RpcException(
+          new RpcError(RpcError.INVALID_PARAMS, "This client offers only the modes form and url."));
+    }
     return answer(Json.object().set(key, request.toJson()), caller, config).path(key);
   }
 

@@ -5,6 +5,7 @@ import static dev.toolhost.mcp.client.Rig.failureOf;
 import static dev.toolhost.mcp.client.Rig.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.Json;
@@ -111,6 +112,18 @@ class PrimitivesTest {
     assertThat(caller.askers).containsOnly("s");
     assertThat(rig.call("ask", FORM).structured().path("result"))
         .isEqualTo(json("{'action':'decline'}"));
+  }
+
+  @Test
+  void modeThatWasNeverOfferedIsRefused() throws Exception {
+    JsonNode reply =
+        rig.call("ask", "{'method':'elicitation/create','params':{'mode':'novel'}}", caller)
+            .structured();
+    if (way.endsWith("modern")) {
+      assertThat(reply.at("/result/action").asText()).isEqualTo("decline");
+    } else {
+      assertThat(reply.at("/error/code").asInt()).isEqualTo(-32602);
+    }
   }
 
   @Test
