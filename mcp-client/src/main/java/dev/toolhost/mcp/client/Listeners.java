@@ -1,24 +1,17 @@
 package dev.toolhost.mcp.client;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 
-/** Passes servers' events to a host's listeners, away from the threads that read from servers. */
+/** Passes servers' events to a host's listeners. */
 final class Listeners implements ServerListener {
   private final List<ServerListener> all = new CopyOnWriteArrayList<>();
-  private final Set<String> queued = ConcurrentHashMap.newKeySet();
-  private final Executor threads;
-  private final Deque<Runnable> backlog = new ArrayDeque<>();
-  private boolean draining;
+  private final EventQueue events;
 
   Listeners(Executor threads) {
-    this.threads = threads;
+    this.events = new EventQueue(threads);
   }
 
   Runnable add(ServerListener listener) {
@@ -53,36 +46,10 @@ final class Listeners implements ServerListener {
     promptsChanged(server);
   }
 
-  /** An event that is already waiting stands for its repeats, so a flood costs nothing. */
-  private synchronized void pass(
-      String kind, String server, BiConsumer<ServerListener, String> event) {
-    String key = kind + " " + server;
-    if (all.isEmpty() || !queued.add(key)) {
-      return;
-    }
-    backlog.add(
-        () -> {
-          queued.remove(key);
-          all.forEach(listener -> event.accept(listener, server));
-        });
-    if (!draining) {
-      draining = true;
-      threads.execute(this::passNext);
-    }
-  }
-
-  private void passNext() {
-    Runnable next;
-    synchronized (this) {
-      next = backlog.poll();
-      draining = next != null;
-    }
-    if (next != null) {
-      try {
-        next.run();
-      } finally {
-        threads.execute(this::passNext);
-      }
+  private void pass(String kind, String server, BiConsumer<ServerListener, String> event) {
+    if (!all.isEmpty()) {
+      events.add(
+          kind + " " + server, () -> all.forEach(listener -> event.accept(listener, server)));
     }
   }
 }

@@ -33,7 +33,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
   private final Connector connector;
   private final Map<ListKind, Catalog> catalogs = new EnumMap<>(ListKind.class);
   private final List<Lease> leases = new CopyOnWriteArrayList<>();
-  private final AtomicInteger revivals = new AtomicInteger();
+  private final Backoff revivals = new Backoff();
   private final AtomicBoolean reviving = new AtomicBoolean();
   private volatile ServerConfig config;
 
@@ -162,8 +162,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
     if (subscriptions.watchesResources()
         && !dialer.isShut()
         && reviving.compareAndSet(false, true)) {
-      long seconds = 1L << Math.min(revivals.getAndIncrement(), 6);
-      CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS, threads)
+      CompletableFuture.delayedExecutor(revivals.nextMillis(), TimeUnit.MILLISECONDS, threads)
           .execute(
               () -> {
                 reviving.set(false);
@@ -207,8 +206,9 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
 
   Optional<Runnable> subscribe(String uri, Runnable listener)
       throws ToolException, InterruptedException {
-    return subscriptions.add(connection(), uri, listener)
-        ? Optional.of(() -> subscriptions.remove(connector.live(), uri, listener))
+    Runnable queued = subscriptions.queued(listener);
+    return subscriptions.add(connection(), uri, queued)
+        ? Optional.of(() -> subscriptions.remove(connector.live(), uri, queued))
         : Optional.empty();
   }
 

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** What we have asked a server to announce, asked for again on each new connection. */
 final class Subscriptions {
   private static final Duration FOREVER = Duration.ofDays(3650);
-  private static final long FIRST_PAUSE_MILLIS = 500;
-  private static final long LONGEST_PAUSE_MILLIS = 60_000;
 
   private final ExecutorService threads;
   private final Duration patience;
@@ -32,7 +30,12 @@ final class Subscriptions {
   /**
    * A modern server's one {@code subscriptions/listen} request, and the thread that keeps it open.
    */
-  private record Stream(Exchange first, Future<?> keeper) {}
+  private record Stream(Connection connection, Exchange first, Future<?> keeper) {
+    void close() {
+      keeper.cancel(true);
+      connection.forget(first);
+    }
+  }
 
   Subscriptions(ExecutorService threads, Duration patience, Runnable missedChanges) {
     this.threads = threads;
@@ -46,16 +49,26 @@ final class Subscriptions {
 
   /** Does not wait for the server. */
   void resume(Connection connection) {
-    if (connection.isModern()) {
-      stream = open(connection);
-    } else {
+    Stream old = stream;
+    stream = connection.isModern() ? open(connection) : null;
+    if (old != null) {
+      // It would keep its connection from ever closing.
+      old.close();
+    }
+    if (!connection.isModern()) {
       for (String uri : listeners.keySet()) {
         connection.tell("resources/subscribe", Json.object().put("uri", uri));
       }
     }
   }
 
-  /** False if the server will not watch this resource. */
+  /** The listener as one that never blocks, and that a flood of updates costs one thread. */
+  Runnable queued(Runnable listener) {
+    EventQueue events = new EventQueue(threads);
+    return () -> events.add("updated", listener);
+  }
+
+  /** False if the server will not watch this resource. The listener must not block. */
   boolean add(Connection connection, String uri, Runnable listener)
       throws ToolException, InterruptedException {
     if (!connection.terms().capabilities().path("resources").path("subscribe").asBoolean()) {
@@ -102,7 +115,7 @@ final class Subscriptions {
         (watched, all) -> {
           if (uri.equals(watched)
               || uri.startsWith(watched.endsWith("/") ? watched : watched + "/")) {
-            all.forEach(threads::execute);
+            all.forEach(Runnable::run);
           }
         });
   }
@@ -131,8 +144,7 @@ final class Subscriptions {
       return opened == null ? Json.object() : opened.first().awaitAcknowledgement(patience);
     } finally {
       if (old != null) {
-        old.keeper().cancel(true);
-        connection.forget(old.first());
+        old.close();
       }
     }
   }
@@ -157,16 +169,15 @@ final class Subscriptions {
         connection.send(
             Outgoing.internal(
                 "subscriptions/listen", Json.object().set("notifications", filter), FOREVER));
-    return new Stream(first, threads.submit(() -> keepOpen(connection, first)));
+    return new Stream(connection, first, threads.submit(() -> keepOpen(connection, first)));
   }
 
   private void keepOpen(Connection connection, Exchange first) {
     Exchange exchange = first;
+    Backoff pauses = new Backoff();
     try {
-      for (long pause = FIRST_PAUSE_MILLIS;
-          isWorthReopening(exchange);
-          pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-        Thread.sleep(pause);
+      while (isWorthReopening(exchange)) {
+        Thread.sleep(pauses.nextMillis());
         if (!connection.isUsable()) {
           return;
         }
