@@ -1,27 +1,16 @@
 package dev.toolhost.mcp.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolhost.api.Json;
+import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
-import dev.toolhost.mcp.jsonrpc.RpcError;
-import dev.toolhost.mcp.jsonrpc.RpcException;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** One of a server's lists: fetched page by page, and kept for as long as it can be trusted. */
+/** One of a server's lists, kept for as long as it can be trusted. */
 final class Catalog {
-  static final int MAX_PAGES = 1000;
-  private static final int MAX_ITEMS = 200_000;
-  private static final long DEFAULT_TTL_MILLIS = TimeUnit.DAYS.toMillis(1);
-  private static final long MAX_TTL_MILLIS = TimeUnit.DAYS.toMillis(30);
-
   /** Even a list that expires at once serves calls this long, or each call would fetch it. */
   private static final long CALL_TTL_MILLIS = 5000;
 
@@ -40,15 +29,16 @@ final class Catalog {
     }
   }
 
+  /** A fetch that the server did not answer, and when it was given up. */
+  private record Silence(ToolException timeout, long at) {}
+
   /** What a catalog needs of its server. */
-  interface Source {
+  interface Source extends Pages.Requester {
     ServerConfig config();
 
     boolean isConnected();
 
     Connection connection() throws ToolException, InterruptedException;
-
-    JsonNode request(Outgoing request) throws ToolException, InterruptedException;
 
     void listChanged(ListKind kind);
   }
@@ -60,6 +50,7 @@ final class Catalog {
   private final AtomicInteger version = new AtomicInteger();
   private volatile @Nullable Snapshot snapshot;
   private volatile @Nullable JsonNode announced;
+  private @Nullable Silence silence;
 
   Catalog(ListKind kind, Source server, SavedState saved) {
     this.kind = kind;
@@ -98,13 +89,25 @@ final class Catalog {
 
   /** The running server's own list, never a saved one, whose age could make a call fail. */
   JsonNode forCall() throws ToolException, InterruptedException {
-    Snapshot last = current();
-    if (last != null
-        && last.isYoungerThan(
-            Math.max(last.ttlMillis(), last.watched() ? WATCHED_TTL_MILLIS : CALL_TTL_MILLIS))) {
-      return last.items();
+    JsonNode items = freshForCall();
+    return items != null ? items : fetchedSince(System.nanoTime());
+  }
+
+  /** Fetches from this connection alone: were it to open another, that would be renewed too. */
+  void renew(Connection connection) throws ToolException, InterruptedException {
+    long start = System.nanoTime();
+    if (freshForCall() == null) {
+      fetchedSince(start, connection, connection::request);
     }
-    return fetchedSince(System.nanoTime());
+  }
+
+  private @Nullable JsonNode freshForCall() {
+    Snapshot last = current();
+    return last != null
+            && last.isYoungerThan(
+                Math.max(last.ttlMillis(), last.watched() ? WATCHED_TTL_MILLIS : CALL_TTL_MILLIS))
+        ? last.items()
+        : null;
   }
 
   /**
@@ -129,16 +132,25 @@ final class Catalog {
     return last != null && last.version() == version.get() ? last : null;
   }
 
-  /** Threads that want a fetch at the same time share one. */
   private JsonNode fetchedSince(long start) throws ToolException, InterruptedException {
-    JsonNode capabilities = server.connection().terms().capabilities();
+    return fetchedSince(start, server.connection(), server);
+  }
+
+  /** Threads that want a fetch at the same time share one, and its timeout. */
+  private JsonNode fetchedSince(long start, Connection connection, Pages.Requester requester)
+      throws ToolException, InterruptedException {
     fetching.lockInterruptibly();
     try {
       Snapshot last = snapshot;
       if (last != null && last.at() - start > 0) {
         return last.items();
       }
-      Snapshot fresh = fetch(capabilities, last);
+      if (silence != null && silence.at() - start > 0) {
+        throw silence.timeout();
+      }
+      Snapshot fresh =
+          fetch(
+              new Pages(kind, server.config(), requester), connection.terms().capabilities(), last);
       snapshot = fresh;
       if (kind.isSaved()) {
         saved.store(kind, fresh.items(), fresh.ttlMillis());
@@ -154,90 +166,19 @@ final class Catalog {
     }
   }
 
-  private Snapshot fetch(JsonNode capabilities, @Nullable Snapshot last)
+  private Snapshot fetch(Pages pages, JsonNode capabilities, @Nullable Snapshot last)
       throws ToolException, InterruptedException {
     int began = version.get();
-    ArrayNode items = Json.array();
-    boolean offered =
-        capabilities.has(kind.capability()) || (kind == ListKind.TOOLS && capabilities.isEmpty());
-    long ttl = DEFAULT_TTL_MILLIS;
+    long ttl;
     try {
-      ttl = offered ? readPages(items) : ttl;
-    } catch (RpcException e) {
-      if (e.error().code() != RpcError.METHOD_NOT_FOUND) {
-        throw e;
-      }
+      ttl = pages.read(capabilities);
+    } catch (ToolException e) {
+      silence = e.kind() == ErrorKind.TIMEOUT ? new Silence(e, System.nanoTime()) : null;
+      throw e;
     }
+    JsonNode items = pages.items();
     boolean watched = capabilities.path(kind.capability()).path("listChanged").asBoolean();
     JsonNode kept = last != null && last.items().equals(items) ? last.items() : items;
     return new Snapshot(kept, began, ttl, watched, System.nanoTime());
-  }
-
-  /** Returns the shortest time to live of any page. */
-  private long readPages(ArrayNode items) throws ToolException, InterruptedException {
-    long ttl = MAX_TTL_MILLIS;
-    Set<String> cursors = new HashSet<>();
-    ObjectNode params = Json.object();
-    while (true) {
-      JsonNode page = page(params, items);
-      if (page == null) {
-        return ttl;
-      }
-      if (page.path(kind.field()) instanceof ArrayNode found) {
-        items.addAll(found);
-      } else if (!page.path(kind.field()).isNull()) {
-        throw failure("has no \"" + kind.field() + "\" list");
-      }
-      ttl = Math.min(ttl, page.path("ttlMs").asLong(kind.isSaved() ? DEFAULT_TTL_MILLIS : 0));
-      String cursor = page.path("nextCursor").textValue();
-      if (cursor == null) {
-        return ttl;
-      }
-      if (!cursors.add(cursor)) {
-        throw failure("never ends: it repeats a cursor");
-      }
-      if (cursors.size() >= MAX_PAGES || items.size() > MAX_ITEMS) {
-        throw failure("is past the limit of " + MAX_PAGES + " pages or " + MAX_ITEMS + " items");
-      }
-      params = Json.object().put("cursor", cursor);
-    }
-  }
-
-  /**
-   * Null past the end. An empty cursor is a cursor, but some servers end every list with one, and
-   * then refuse it or start again.
-   */
-  private @Nullable JsonNode page(ObjectNode params, ArrayNode itemsSoFar)
-      throws ToolException, InterruptedException {
-    Outgoing request =
-        Outgoing.internal(kind.method(), params, server.config().timeouts().startup());
-    if (!"".equals(params.path("cursor").textValue())) {
-      return server.request(request);
-    }
-    try {
-      JsonNode page = server.request(request);
-      JsonNode first = page.path(kind.field()).path(0);
-      boolean isNew =
-          first.isMissingNode()
-              ? !page.path("nextCursor").asText("").isEmpty()
-              : itemsSoFar.valueStream().noneMatch(first::equals);
-      return isNew ? page : null;
-    } catch (RpcException e) {
-      if (e.error().code() != RpcError.INVALID_PARAMS) {
-        throw e;
-      }
-      return null;
-    }
-  }
-
-  private ToolException failure(String problem) {
-    return new ToolException(
-        "The answer of server \""
-            + server.config().name()
-            + "\" to "
-            + kind.method()
-            + " "
-            + problem
-            + ".");
   }
 }

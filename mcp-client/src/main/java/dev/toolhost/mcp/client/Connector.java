@@ -19,7 +19,7 @@ final class Connector {
     void stateChanged();
 
     /** Runs after each success, once the threads that waited have been let go. */
-    void afterConnecting();
+    void afterConnecting(Connection connection);
   }
 
   /** For this long, a failed start that nobody has heard of answers for the next one. */
@@ -135,7 +135,7 @@ final class Connector {
       attempt.complete(succeeded(steps.open()));
     } catch (ToolException e) {
       attempt.completeExceptionally(failed(e, began));
-    } catch (InterruptedException | RuntimeException | LinkageError e) {
+    } catch (InterruptedException | RuntimeException | LinkageError | OutOfMemoryError e) {
       attempt.completeExceptionally(
           failed(
               new ToolException(
@@ -143,8 +143,9 @@ final class Connector {
               began));
     }
     steps.stateChanged();
-    if (live != null) {
-      steps.afterConnecting();
+    Connection connection = live;
+    if (connection != null) {
+      steps.afterConnecting(connection);
     }
   }
 

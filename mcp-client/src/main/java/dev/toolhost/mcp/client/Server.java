@@ -137,11 +137,11 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
 
   /** Renews the saved lists, which also has the tools ready for the first call. */
   @Override
-  public void afterConnecting() {
+  public void afterConnecting(Connection connection) {
     try {
-      catalog(ListKind.TOOLS).forCall();
-      if (saved.has(ListKind.PROMPTS) && isConnected()) {
-        catalog(ListKind.PROMPTS).forCall();
+      catalog(ListKind.TOOLS).renew(connection);
+      if (saved.has(ListKind.PROMPTS)) {
+        catalog(ListKind.PROMPTS).renew(connection);
       }
     } catch (ToolException | InterruptedException e) {
       // Whoever needs the list asks again, and hears why it cannot be had.
