@@ -124,8 +124,18 @@ final class Connection implements AutoCloseable {
     try {
       return send(request).await();
     } catch (RpcException e) {
-      if (e.error().code() == McpErrors.UNSUPPORTED_VERSION) {
-        retire(new Fault.Broken("no longer speaks the revision that it agreed to"));
+      JsonNode data = e.error().data();
+      // Without that list, the code is a legacy server's own.
+      if (e.error().code() == McpErrors.UNSUPPORTED_VERSION
+          && data != null
+          && data.has("supported")) {
+        expire(new Fault.Broken("no longer speaks the revision that it agreed to"));
+      }
+      throw e;
+    } catch (ServerFailure e) {
+      // A legacy server that has taken a modern one's place refuses every request this way.
+      if (isModern() && e.fault() instanceof Fault.Refused refusal && refusal.status() == 400) {
+        expire(refusal);
       }
       throw e;
     }
@@ -142,7 +152,8 @@ final class Connection implements AutoCloseable {
     }
     if (caller != null) {
       // Asked for even if nobody watches, because progress holds off the idle timeout.
-      meta.set(Meta.PROGRESS_TOKEN, id);
+      JsonNode own = request.progressToken();
+      meta.set(Meta.PROGRESS_TOKEN, own.isMissingNode() ? id : own);
       caller.logLevel().flatMap(LogLevel::find).ifPresent(level -> askForLogs(level, meta));
     }
     ObjectNode params = Json.object();
@@ -198,14 +209,20 @@ final class Connection implements AutoCloseable {
   }
 
   /** Closes a connection that takes no more requests, once it has none in flight. */
-  void closeIfSpent() {
+  private void closeIfSpent() {
     if (!isUsable() && ending == null && inFlight.isEmpty()) {
       threads.execute(this::close);
     }
   }
 
+  /** The transport has ended by itself, and has nothing left to close. */
+  void ended(Fault fault) {
+    end(fault);
+    closed = true;
+  }
+
   /** Fails every request in flight. */
-  void end(Fault fault) {
+  private void end(Fault fault) {
     if (ending == null) {
       ending = fault;
     }
@@ -216,8 +233,13 @@ final class Connection implements AutoCloseable {
     questions.withdrawAll();
   }
 
-  /** Takes no more requests, but lets those in flight finish. */
-  void retire(Fault fault) {
+  /** Takes no more requests, and closes once those in flight have finished. */
+  void expire(Fault fault) {
+    retire(fault);
+    closeIfSpent();
+  }
+
+  private void retire(Fault fault) {
     if (!retired.getAndSet(true)) {
       owner.lost(this, log.failure(fault));
     }

@@ -33,6 +33,20 @@ final class InFlight {
     return exchanges.get(id.asText());
   }
 
+  /** A request's token is its id, unless it brought its own. */
+  synchronized @Nullable Exchange withProgressToken(JsonNode token) {
+    Exchange byId = get(token);
+    if (byId != null || !token.isTextual()) {
+      return byId;
+    }
+    for (Exchange exchange : exchanges.values()) {
+      if (token.equals(exchange.request().progressToken())) {
+        return exchange;
+      }
+    }
+    return null;
+  }
+
   /** Removes the request that an answer is for. */
   synchronized @Nullable Exchange answered(JsonNode id) {
     cancelled.remove(id.asText());
@@ -66,7 +80,7 @@ final class InFlight {
   /** The only request that awaits an answer, leaving aside open subscriptions. */
   synchronized @Nullable Exchange only() {
     List<Exchange> waiting = new ArrayList<>(exchanges.values());
-    waiting.removeIf(exchange -> exchange.request().method().equals("subscriptions/listen"));
+    waiting.removeIf(exchange -> exchange.request().isSubscription());
     return waiting.size() == 1 ? waiting.get(0) : null;
   }
 

@@ -1,8 +1,10 @@
 package dev.toolhost.mcp.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Caller;
 import dev.toolhost.api.Json;
+import dev.toolhost.mcp.protocol.Meta;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,15 @@ record Outgoing(
 
   static Outgoing internal(String method, ObjectNode params, Duration idle) {
     return new Outgoing(method, params, Map.of(), null, idle, false);
+  }
+
+  boolean isSubscription() {
+    return method.equals("subscriptions/listen");
+  }
+
+  /** A token that several requests share; a missing node where the request's id is to serve. */
+  JsonNode progressToken() {
+    return Meta.get(params, Meta.PROGRESS_TOKEN);
   }
 
   /** The same request with more parameters. */

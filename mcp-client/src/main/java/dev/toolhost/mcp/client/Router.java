@@ -93,7 +93,7 @@ final class Router implements Transport.Receiver {
     ObjectNode params = notification.params();
     switch (notification.method()) {
       case "notifications/progress" ->
-          offer(inFlight.get(params.path(Meta.PROGRESS_TOKEN)), notification);
+          offer(inFlight.withProgressToken(params.path(Meta.PROGRESS_TOKEN)), notification);
       case "notifications/message" -> {
         if (!offer(inFlight.owner(during), notification)) {
           log.message(params);
@@ -106,7 +106,7 @@ final class Router implements Transport.Receiver {
           exchange.acknowledge(params.path("notifications"));
         }
       }
-      case "notifications/cancelled" -> questions.withdraw(params.path("requestId"));
+      case "notifications/cancelled" -> cancelled(params.path("requestId"));
       default -> owner.notified(notification);
     }
   }
@@ -132,6 +132,15 @@ final class Router implements Transport.Receiver {
     }
   }
 
+  /** A legacy server cancels a request of its own, and a modern one our subscription. */
+  private void cancelled(JsonNode id) {
+    questions.withdraw(id);
+    Exchange exchange = inFlight.get(id);
+    if (exchange != null && exchange.request().isSubscription()) {
+      failed(id, new Fault.Broken("ended the subscription"));
+    }
+  }
+
   private static boolean offer(@Nullable Exchange exchange, Message.Notification message) {
     return exchange != null && exchange.offer(message);
   }
@@ -139,7 +148,7 @@ final class Router implements Transport.Receiver {
   @Override
   public void failed(JsonNode requestId, Fault fault) {
     if (fault instanceof Fault.Undelivered) {
-      connection.retire(fault);
+      connection.expire(fault);
     }
     Exchange exchange = inFlight.answered(requestId);
     if (exchange != null) {
@@ -149,12 +158,11 @@ final class Router implements Transport.Receiver {
 
   @Override
   public void expired(Fault fault) {
-    connection.retire(fault);
-    connection.closeIfSpent();
+    connection.expire(fault);
   }
 
   @Override
   public void ended(Fault fault) {
-    connection.end(fault);
+    connection.ended(fault);
   }
 }
