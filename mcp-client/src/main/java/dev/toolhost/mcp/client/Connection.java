@@ -39,13 +39,9 @@ final class Connection implements AutoCloseable {
   }
 
   /** What the handshake found out. */
-  record Terms(
-      Revision revision,
-      JsonNode capabilities,
-      JsonNode serverInfo,
-      @Nullable String instructions) {
+  record Terms(Revision revision, JsonNode capabilities) {
     static Terms proposed(Revision revision) {
-      return new Terms(revision, Json.object(), Json.object(), null);
+      return new Terms(revision, Json.object());
     }
   }
 

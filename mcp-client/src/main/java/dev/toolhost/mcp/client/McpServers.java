@@ -141,7 +141,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   /** Every server's state just now. Starts nothing. */
   public List<ServerStatus> status() {
-    return members.stream().map(member -> member.server().status(null)).toList();
+    return members.stream().map(member -> ServerStatus.of(member.server(), null)).toList();
   }
 
   /** Connects to every server at once, waits, and gives the state that each ended in. */
@@ -160,7 +160,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
           }
           return Listing.of(List.of());
         });
-    return all.stream().map(member -> member.server().status(failures.get(member.name()))).toList();
+    return all.stream().map(member -> ServerStatus.of(member.server(), failures.get(member.name()))).toList();
   }
 
   /** Stops a server, and starts it again in the background. */

@@ -1,12 +1,10 @@
 package dev.toolhost.mcp.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.auth.Browser;
 import dev.toolhost.mcp.jsonrpc.Message;
-import dev.toolhost.mcp.protocol.Revision;
 import dev.toolhost.mcp.transport.Fault;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -19,9 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** One configured server across its connections: started when needed, and again after it dies. */
 final class Server implements Connection.Owner, Catalog.Source, Connector.Steps {
@@ -73,6 +69,10 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
     return dialer;
   }
 
+  Era era() {
+    return saved.era();
+  }
+
   Connector connector() {
     return connector;
   }
@@ -119,7 +119,7 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
 
     Connection connection;
     try {
-      connection = new Handshake(config, saved, dialer, log).open();
+      connection = new Negotiation(new Handshake(config, dialer, log), config, saved).open();
     } catch (ServerFailure e) {
       log.note("Not connected: the server " + e.fault().clause());
       reviveIfWatched();
@@ -243,45 +243,6 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
     }
     // What a server lists may depend on who asks.
     refresh();
-  }
-
-  /** Its state, given what a listing that was just tried has failed with, if anything. */
-  ServerStatus status(@Nullable ToolException listingFailure) {
-    if (config.endpoint() instanceof Endpoint.Off off) {
-      ServerStatus.State state =
-          off.kind() == ErrorKind.DISABLED
-              ? ServerStatus.State.DISABLED
-              : ServerStatus.State.FAILED;
-      return new ServerStatus(
-          config.name(), state, "", null, null, Json.object(), null, off.reason());
-    }
-    Connection connection = connector.live();
-    Connection.Terms terms =
-        connection == null ? Connection.Terms.proposed(Revision.LATEST) : connection.terms();
-    ToolException problem = listingFailure != null ? listingFailure : connector.problem();
-    JsonNode tools = catalog(ListKind.TOOLS).lastSeen();
-    String remote = saved.era() == Era.OLD_SSE ? "sse" : "http";
-    return new ServerStatus(
-        config.name(),
-        state(problem),
-        config.endpoint() instanceof Endpoint.Local ? "stdio" : remote,
-        connection == null ? null : terms.revision().id(),
-        tools == null ? null : tools.size(),
-        terms.serverInfo(),
-        terms.instructions(),
-        problem == null ? null : problem.getMessage());
-  }
-
-  private ServerStatus.State state(@Nullable ToolException problem) {
-    if (connector.isStarting()) {
-      return ServerStatus.State.STARTING;
-    }
-    if (problem == null) {
-      return isConnected() ? ServerStatus.State.CONNECTED : ServerStatus.State.IDLE;
-    }
-    return problem instanceof ServerFailure failure && failure.fault() instanceof Fault.Unauthorized
-        ? ServerStatus.State.NEEDS_LOGIN
-        : ServerStatus.State.FAILED;
   }
 
   private void invalidateLists() {

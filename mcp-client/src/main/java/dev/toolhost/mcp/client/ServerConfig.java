@@ -84,6 +84,10 @@ public final class ServerConfig {
     return endpoint;
   }
 
+  boolean isDeclaredOldSse() {
+    return endpoint instanceof Endpoint.Remote remote && remote.oldSse();
+  }
+
   Timeouts timeouts() {
     return timeouts;
   }

@@ -1,6 +1,9 @@
 package dev.toolhost.mcp.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.ErrorKind;
+import dev.toolhost.api.ToolException;
+import dev.toolhost.mcp.transport.Fault;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param transport {@code stdio}, {@code http} or {@code sse}; empty where the entry is unusable
  * @param revision the MCP revision in use, while connected
  * @param tools how many it was last seen to have, if it has been asked
- * @param serverInfo its own name and version, while connected; otherwise empty
  * @param problem why it is not usable, or why it last stopped
  */
 public record ServerStatus(
@@ -19,8 +21,6 @@ public record ServerStatus(
     String transport,
     @Nullable String revision,
     @Nullable Integer tools,
-    JsonNode serverInfo,
-    @Nullable String instructions,
     @Nullable String problem) {
   /** Where a server is in its life. */
   public enum State {
@@ -36,5 +36,37 @@ public record ServerStatus(
     public String key() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  /** A server's status, given what a listing that was just tried has failed with, if anything. */
+  static ServerStatus of(Server server, @Nullable ToolException listingFailure) {
+    ServerConfig config = server.config();
+    if (config.endpoint() instanceof Endpoint.Off off) {
+      State state = off.kind() == ErrorKind.DISABLED ? State.DISABLED : State.FAILED;
+      return new ServerStatus(config.name(), state, "", null, null, off.reason());
+    }
+    Connection connection = server.connector().live();
+    ToolException problem = listingFailure != null ? listingFailure : server.connector().problem();
+    JsonNode tools = server.catalog(ListKind.TOOLS).lastSeen();
+    String remote = server.era() == Era.OLD_SSE ? "sse" : "http";
+    return new ServerStatus(
+        config.name(),
+        stateOf(server, problem),
+        config.endpoint() instanceof Endpoint.Local ? "stdio" : remote,
+        connection == null ? null : connection.terms().revision().id(),
+        tools == null ? null : tools.size(),
+        problem == null ? null : problem.getMessage());
+  }
+
+  private static State stateOf(Server server, @Nullable ToolException problem) {
+    if (server.connector().isStarting()) {
+      return State.STARTING;
+    }
+    if (problem == null) {
+      return server.isConnected() ? State.CONNECTED : State.IDLE;
+    }
+    return problem instanceof ServerFailure failure && failure.fault() instanceof Fault.Unauthorized
+        ? State.NEEDS_LOGIN
+        : State.FAILED;
   }
 }
