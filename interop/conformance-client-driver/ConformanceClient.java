@@ -31,6 +31,9 @@ import java.util.Map;
 public final class ConformanceClient implements Caller {
   private static final String SERVER = "suite";
 
+  /** One for the first challenge, and one for more scope. */
+  private static final int MAX_LOGINS = 2;
+
   /** The client ID metadata document that the suite's authorization servers know. */
   private static final String CLIENT_DOCUMENT =
       "https://conformance-test.local/client-metadata.json";
@@ -69,8 +72,7 @@ public final class ConformanceClient implements Caller {
     try (ServerPool pool = new ServerPool(home, new SafeFiles(home));
         McpServers servers = new McpServers(pool)) {
       servers.configure(List.of(config), remoteOnly -> null, text -> text);
-      servers.useBrowser(ConformanceClient::browse);
-      new ConformanceClient(given, servers).useEverything();
+      new ConformanceClient(given, servers).useWithLogins();
     }
   }
 
@@ -89,8 +91,23 @@ public final class ConformanceClient implements Caller {
     return entry;
   }
 
+  /** Logs in whenever a failure says to, as a user would, and then starts again. */
+  private void useWithLogins() throws ToolException, InterruptedException {
+    for (int logins = 0; ; logins++) {
+      try {
+        useEverything();
+        return;
+      } catch (ToolException e) {
+        if (logins == MAX_LOGINS || !e.getMessage().contains("toolhost mcp login")) {
+          throw e;
+        }
+        servers.login(SERVER, ConformanceClient::browse);
+      }
+    }
+  }
+
   private void useEverything() throws ToolException, InterruptedException {
-    // Looking for a tool may log in, which a listing never does.
+    // Looking for a tool fails where a listing would only report a problem.
     servers.findTool("mcp__" + SERVER + "__any");
     List<Tool<?, ?>> tools = shown(servers.tools());
     for (Tool<?, ?> tool : tools) {

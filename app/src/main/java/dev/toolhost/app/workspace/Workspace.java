@@ -45,12 +45,11 @@ public final class Workspace implements AutoCloseable {
       throws ToolException {
     this.pool = pool;
     this.shared = shared;
-    mcp = new McpServers(pool);
+    mcp = new McpServers(pool, server -> resources().isDenied(server));
     host =
         builder
             .tools(shared == null ? BuiltinTools.all() : shared.builtins())
-            .tool(
-                new ListMcpResources(this::resourceSources, server -> resources().isDenied(server)))
+            .tool(new ListMcpResources(this::resourceSources))
             .tool(new ReadMcpResource(this::resourceSources))
             .resourceKinds(ResourceKinds.all())
             .source(mcp)

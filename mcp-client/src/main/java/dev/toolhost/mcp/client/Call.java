@@ -11,29 +11,30 @@ import dev.toolhost.mcp.protocol.Meta;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A caller's request to a server, through every round of input that the server asks for. */
 final class Call {
-  static final int MAX_ROUNDS = 32;
+  private static final int MAX_ROUNDS = 32;
 
   private static final long STATE_ONLY_PAUSE_MILLIS = 50;
 
-  private final Member member;
+  private final Server server;
   private final Caller caller;
   private final ServerConfig config;
   private final boolean mayWrite;
 
   /** A request that only reads. */
-  Call(Member member, Caller caller) {
-    this(member, caller, false);
+  Call(Server server, Caller caller) {
+    this(server, caller, false);
   }
 
-  Call(Member member, Caller caller, boolean mayWrite) {
+  Call(Server server, Caller caller, boolean mayWrite) {
     this.mayWrite = mayWrite;
-    this.member = member;
+    this.server = server;
     this.caller = caller;
-    this.config = member.server().config();
+    this.config = server.config();
   }
 
   ObjectNode run(String method, ObjectNode params, Map<String, String> headers)
@@ -59,15 +60,18 @@ final class Call {
 
   /** Runs a tool that a 2025-11-25 server will only run as a task, and waits for its result. */
   ObjectNode runAsTask(ObjectNode params) throws ToolException, InterruptedException {
+    // The server reports progress under the first request's token until the task ends.
+    ObjectNode progress = Json.object().put(Meta.PROGRESS_TOKEN, "task-" + UUID.randomUUID());
+    params.set(Meta.FIELD, progress);
     ObjectNode created = run("tools/call", params.set("task", Json.object()), Map.of());
     if (!created.path("task").has("taskId")) {
       return created;
     }
     ObjectNode task = Json.object().set("taskId", created.path("task").path("taskId"));
-    Connection connection = member.server().connection();
+    Connection connection = server.connection();
     boolean finished = false;
     try {
-      ObjectNode result = run("tasks/result", task, Map.of());
+      ObjectNode result = run("tasks/result", task.deepCopy().set(Meta.FIELD, progress), Map.of());
       finished = true;
       if (result.path(Meta.FIELD) instanceof ObjectNode meta) {
         meta.remove(Meta.RELATED_TASK);
@@ -97,14 +101,14 @@ final class Call {
 
   private JsonNode send(Outgoing request) throws ToolException, InterruptedException {
     try {
-      return member.request(request);
+      return server.request(request);
     } catch (RpcException e) {
       // This error says that the request did not run, and is to be repeated after a visit.
       if (e.error().code() != McpErrors.URL_ELICITATION_REQUIRED
           || !acceptsVisits(e.error().data())) {
         throw e;
       }
-      return member.request(request);
+      return server.request(request);
     }
   }
 

@@ -5,13 +5,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Access;
-import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Listing;
-import dev.toolhost.api.Permission;
 import dev.toolhost.api.ResourceSource;
-import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
@@ -19,28 +16,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the resources and templates of every source. */
-public final class ListMcpResources implements Tool<ListMcpResources.Input, ToolResult> {
+public final class ListMcpResources extends ResourceTool<ListMcpResources.Input> {
   /** Which resources to list. */
   public record Input(
       @JsonPropertyDescription("Only this MCP server's.") @Nullable String server) {}
 
-  private final ResourceSources sources;
-  private final Predicate<String> isDenied;
-
-  /** The supplier is asked on each use, so sources may come and go. */
   public ListMcpResources(Supplier<List<ResourceSource>> sources) {
-    this(sources, server -> false);
-  }
-
-  /** Leaves out the servers that the rules deny as a whole. */
-  public ListMcpResources(Supplier<List<ResourceSource>> sources, Predicate<String> isDenied) {
-    this.sources = new ResourceSources(sources);
-    this.isDenied = isDenied;
+    super(sources);
   }
 
   @Override
@@ -64,16 +50,6 @@ public final class ListMcpResources implements Tool<ListMcpResources.Input, Tool
   }
 
   @Override
-  public boolean isEnabled() {
-    return sources.exist();
-  }
-
-  @Override
-  public Permission checkPermissions(Input input) {
-    return Permission.ALLOW;
-  }
-
-  @Override
   public List<Access> accesses(Input input, ToolContext context) {
     return List.of();
   }
@@ -81,21 +57,13 @@ public final class ListMcpResources implements Tool<ListMcpResources.Input, Tool
   @Override
   public ToolResult execute(Input input, ToolContext context)
       throws ToolException, InterruptedException {
-    if (input.server() != null && isDenied.test(input.server())) {
-      throw new ToolException(
-          ErrorKind.DENIED,
-          "A rule denies the server \"" + input.server() + "\", and so its resources.");
-    }
     ObjectNode structured = Json.object();
     List<String> lines = new ArrayList<>();
     Set<String> problems = new LinkedHashSet<>();
     for (ListKind kind : List.of(ListKind.RESOURCES, ListKind.TEMPLATES)) {
-      Listing<ResourceSource.Entry> listing = sources.list(input.server(), kind);
+      Listing<ResourceSource.Entry> listing = list(input.server(), kind);
       ArrayNode items = structured.putArray(kind.field());
       for (ResourceSource.Entry entry : listing.items()) {
-        if (entry.server() != null && isDenied.test(entry.server())) {
-          continue;
-        }
         ObjectNode item = items.addObject().setAll(entry.definition());
         if (entry.server() != null) {
           item.put("server", entry.server());
@@ -114,6 +82,23 @@ public final class ListMcpResources implements Tool<ListMcpResources.Input, Tool
     }
     ToolResult result = ToolResult.ofText(String.join("\n", lines)).withStructured(structured);
     return failed ? result.asError() : result;
+  }
+
+  private Listing<ResourceSource.Entry> list(@Nullable String server, ListKind kind)
+      throws ToolException, InterruptedException {
+    List<ResourceSource.Entry> items = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (ResourceSource source : sources()) {
+      if (server == null) {
+        Listing<ResourceSource.Entry> listing =
+            kind == ListKind.RESOURCES ? source.resources() : source.templates();
+        items.addAll(listing.items());
+        problems.addAll(listing.problems());
+      } else if (source instanceof McpServers servers) {
+        return servers.listOn(server, kind);
+      }
+    }
+    return new Listing<>(items, problems);
   }
 
   private static String line(ResourceSource.Entry entry, ListKind kind) {

@@ -53,7 +53,7 @@ final class McpPrompt implements PromptSource.Prompt {
     }
     ObjectNode params = Json.object().put("name", origin.name());
     arguments.forEach(params.putObject("arguments")::put);
-    return new Call(member, context.caller()).run("prompts/get", params, Map.of());
+    return new Call(member.server(), context.caller()).run("prompts/get", params, Map.of());
   }
 
   @Override

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Listing;
-import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.ProcessStarter;
 import dev.toolhost.api.PromptSource;
 import dev.toolhost.api.ResourceSource;
@@ -23,18 +22,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One host's MCP servers. Each starts when something needs it. Safe for many threads. */
 public final class McpServers implements ToolSource, ResourceSource, PromptSource, AutoCloseable {
   private final ServerPool pool;
   private final Listeners listeners;
-  private volatile List<Member> members = List.of();
-  private volatile @Nullable Browser browser;
+  private final Predicate<String> isDenied;
+  private volatile Roster roster = new Roster(List.of());
 
   public McpServers(ServerPool pool) {
+    this(pool, server -> false);
+  }
+
+  /** A server whose name is denied is neither listed nor started ahead of a call. */
+  public McpServers(ServerPool pool, Predicate<String> isDenied) {
+    this.isDenied = isDenied;
     this.pool = pool;
     this.listeners = new Listeners(pool.threads());
   }
@@ -54,19 +59,17 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
       names.add(config.name());
     }
     Map<String, Lease> old = new LinkedHashMap<>();
-    for (Member member : members) {
+    for (Member member : roster.members()) {
       old.put(member.name(), member.lease());
     }
     List<Member> next = new ArrayList<>();
     Set<String> changed = new LinkedHashSet<>(old.keySet());
     for (ServerConfig written : servers) {
-      ServerConfig config = unlessClashing(written, servers);
+      ServerConfig config = Roster.unlessClashing(written, servers);
       Lease previous = old.get(config.name());
       ProcessStarter starter = spec -> starters.apply(config).start(spec);
       Lease lease = pool.acquire(config, previous, starter, redact, listeners);
-      next.add(
-          new Member(
-              lease, Namespace.of(config.name(), names), () -> Optional.ofNullable(browser)));
+      next.add(new Member(lease, Namespace.of(config.name(), names)));
       if (previous != null && previous.server().equals(lease.server())) {
         changed.remove(config.name());
       } else {
@@ -75,38 +78,10 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
     }
     // Stopped first, in case the old server holds something that its successor needs.
     pool.release(new ArrayList<>(old.values()));
-    members = List.copyOf(next);
+    roster = new Roster(List.copyOf(next));
     for (String name : changed) {
       listeners.everythingChanged(name);
     }
-  }
-
-  private static ServerConfig unlessClashing(ServerConfig config, List<ServerConfig> all) {
-    String prefix = Namespace.prefixOf(config.name());
-    for (ServerConfig other : all) {
-      boolean bothOn =
-          !(config.endpoint() instanceof Endpoint.Off || other.endpoint() instanceof Endpoint.Off);
-      if (bothOn
-          && !other.name().equals(config.name())
-          && Namespace.prefixOf(other.name()).equals(prefix)) {
-        return ServerConfig.unusable(
-            config.name(),
-            ErrorKind.SETTINGS,
-            "Servers \""
-                + config.name()
-                + "\" and \""
-                + other.name()
-                + "\" would both name their tools "
-                + prefix
-                + "*. Rename one.");
-      }
-    }
-    return config;
-  }
-
-  /** Lets a call open a browser when its server wants a login. Without one, the call fails. */
-  public void useBrowser(Browser forLogins) {
-    browser = forLogins;
   }
 
   /** Returns what removes the listener. */
@@ -116,7 +91,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   /** Whether any server is configured and not disabled. */
   public boolean hasServers() {
-    for (Member member : members) {
+    for (Member member : roster.members()) {
       if (!member.isDisabled()) {
         return true;
       }
@@ -126,28 +101,27 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   /** Starts, in the background, the server that a tool or prompt of this name would be on. */
   public void prestart(String toolName) {
-    List<Member> candidates = candidates(toolName);
-    if (!candidates.isEmpty()) {
+    List<Member> candidates = roster.candidates(toolName);
+    if (!candidates.isEmpty() && !isDenied.test(candidates.get(0).name())) {
       candidates.get(0).server().start();
     }
   }
 
   /** Makes the next listing ask the servers, whatever is saved. */
   public void refresh() {
-    for (Member member : members) {
+    for (Member member : roster.members()) {
       member.server().refresh();
     }
   }
 
   /** Every server's state just now. Starts nothing. */
   public List<ServerStatus> status() {
-    return members.stream().map(member -> ServerStatus.of(member.server(), null)).toList();
+    return roster.members().stream().map(member -> ServerStatus.of(member.server(), null)).toList();
   }
 
   /** Connects to every server at once, waits, and gives the state that each ended in. */
   public List<ServerStatus> check() throws InterruptedException {
-
-    List<Member> all = members;
+    List<Member> all = roster.members();
     Map<String, ToolException> failures = new ConcurrentHashMap<>();
     Survey.of(
         all,
@@ -160,24 +134,26 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
           }
           return Listing.of(List.of());
         });
-    return all.stream().map(member -> ServerStatus.of(member.server(), failures.get(member.name()))).toList();
+    return all.stream()
+        .map(member -> ServerStatus.of(member.server(), failures.get(member.name())))
+        .toList();
   }
 
   /** Stops a server, and starts it again in the background. */
   public void restart(String name) throws ToolException {
-    Server server = require(name).server();
+    Server server = roster.require(name).server();
     server.disconnect();
     server.start();
   }
 
   /** Where a server's standard error is kept. The file may not exist yet. */
   public Path logFile(String name) throws ToolException {
-    return require(name).server().log().file();
+    return roster.require(name).server().log().file();
   }
 
   /** Logs in to a remote server with OAuth, and returns once its tokens are stored. */
   public void login(String name, Browser forThisLogin) throws ToolException, InterruptedException {
-    Server server = require(name).server();
+    Server server = roster.require(name).server();
     server.dialer().remote().oauth();
     try {
       server.catalog(ListKind.TOOLS).forCall();
@@ -190,7 +166,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   /** Forgets a server's tokens, and says whether there were any. */
   public boolean logout(String name) throws ToolException, InterruptedException {
-    Server server = require(name).server();
+    Server server = roster.require(name).server();
     OAuth oauth = server.dialer().remote().oauth();
     server.disconnect();
     server.refresh();
@@ -201,19 +177,19 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   @Override
   public Listing<Tool<?, ?>> tools() throws InterruptedException {
-    return Survey.of(members, pool.threads(), member -> member.tools().list());
+    return Survey.of(allowed(), pool.threads(), member -> member.tools().list());
   }
 
   /** Starts the tool's server, because a call must go by the running server's own definition. */
   @Override
   public Optional<Tool<?, ?>> findTool(String name) throws ToolException, InterruptedException {
-    return find(name, Member::tools);
+    return roster.find(name, Member::tools);
   }
 
   /** For describing a tool, not calling it: a saved list answers, if there is one. */
   @Override
   public Optional<Tool<?, ?>> peekTool(String name) throws ToolException, InterruptedException {
-    for (Member member : candidates(name)) {
+    for (Member member : roster.candidates(name)) {
       Tool<?, ?> tool = member.tools().findKnown(name);
       if (tool != null) {
         return Optional.of(tool);
@@ -225,7 +201,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   @Override
   public List<String> knownToolNames() {
     List<String> names = new ArrayList<>();
-    for (Member member : members) {
+    for (Member member : roster.members()) {
       names.addAll(member.tools().knownNames());
     }
     return names;
@@ -233,28 +209,32 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
 
   @Override
   public Listing<Prompt> prompts() throws InterruptedException {
-    return Survey.of(members, pool.threads(), member -> member.prompts().list());
+    return Survey.of(allowed(), pool.threads(), member -> member.prompts().list());
   }
 
   @Override
   public Optional<Prompt> findPrompt(String name) throws ToolException, InterruptedException {
-    return find(name, Member::prompts);
+    return roster.find(name, Member::prompts);
   }
 
   @Override
   public Listing<Entry> resources() throws InterruptedException {
-    return resourcesOf(members).list(ListKind.RESOURCES);
+    return resourcesOf(allowed()).list(ListKind.RESOURCES);
   }
 
   @Override
   public Listing<Entry> templates() throws InterruptedException {
-    return resourcesOf(members).list(ListKind.TEMPLATES);
+    return resourcesOf(allowed()).list(ListKind.TEMPLATES);
   }
 
   /** Lists one server's resources or templates, and starts no other. */
   Listing<Entry> listOn(String server, ListKind kind) throws ToolException, InterruptedException {
-    Member member = require(server);
-    member.terms();
+    Member member = roster.require(server);
+    if (isDenied.test(member.name())) {
+      throw new ToolException(
+          ErrorKind.DENIED, "A rule denies the server \"" + server + "\", and so its resources.");
+    }
+    member.server().connection();
     return resourcesOf(List.of(member)).list(kind);
   }
 
@@ -262,16 +242,15 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   @Override
   public Optional<Found> findResource(@Nullable String server, String uri)
       throws ToolException, InterruptedException {
-    return server == null
-        ? resourcesOf(members).find(uri)
-        : Optional.of(ServerResources.on(require(server), uri));
+    Optional<Member> owner = server == null ? ownerOf(uri) : Optional.of(roster.require(server));
+    return owner.map(member -> new McpResource(member.server(), uri));
   }
 
   @Override
   public List<String> completeResource(
       String template, String variable, String prefix, Map<String, String> known)
       throws ToolException, InterruptedException {
-    Optional<Member> owner = resourcesOf(members).templateOwner(template);
+    Optional<Member> owner = resourcesOf(allowed()).templateOwner(template);
     ObjectNode reference = Json.object().put("type", "ref/resource").put("uri", template);
     return owner.isEmpty() ? List.of() : owner.get().complete(reference, variable, prefix, known);
   }
@@ -279,7 +258,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   @Override
   public Optional<Runnable> subscribe(String uri, Runnable listener)
       throws ToolException, InterruptedException {
-    Optional<Member> owner = resourcesOf(members).owner(uri);
+    Optional<Member> owner = resourcesOf(allowed()).owner(uri);
     return owner.isEmpty() ? Optional.empty() : owner.get().server().subscribe(uri, listener);
   }
 
@@ -287,73 +266,29 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   @Override
   public synchronized void close() {
     List<Lease> leases = new ArrayList<>();
-    for (Member member : members) {
+    for (Member member : roster.members()) {
       leases.add(member.lease());
     }
-    members = List.of();
+    roster = new Roster(List.of());
     pool.release(leases);
+  }
+
+  /** Denied servers are asked last, and only so that the read can be refused by its rule. */
+  private Optional<Member> ownerOf(String uri) throws ToolException, InterruptedException {
+    List<Member> allowed = allowed();
+    Optional<Member> owner = resourcesOf(allowed).owner(uri);
+    List<Member> denied = new ArrayList<>(roster.members());
+    denied.removeAll(allowed);
+    return owner.isPresent() ? owner : resourcesOf(denied).owner(uri);
+  }
+
+  private List<Member> allowed() {
+    List<Member> allowed = new ArrayList<>(roster.members());
+    allowed.removeIf(member -> isDenied.test(member.name()));
+    return allowed;
   }
 
   private ServerResources resourcesOf(List<Member> servers) {
     return new ServerResources(servers, pool.threads());
-  }
-
-  private <T> Optional<T> find(String name, Function<Member, Named<T>> items)
-      throws ToolException, InterruptedException {
-    ToolException failure = null;
-    for (Member member : candidates(name)) {
-      try {
-        T item = items.apply(member).find(name);
-        // Behind a server that failed, only an exact name is safe: that one may own the others.
-        if (item != null && (failure == null || items.apply(member).knownNames().contains(name))) {
-          return Optional.of(item);
-        }
-      } catch (ToolException e) {
-        failure = failure == null ? e : failure;
-      }
-    }
-    if (failure != null) {
-      throw failure;
-    }
-    return Optional.empty();
-  }
-
-  /** The servers whose tables could hold the name, the longest prefix first. */
-  private List<Member> candidates(String name) {
-    String plain = McpOrigin.normalize(name);
-    List<Member> found = new ArrayList<>(1);
-    for (Member member : members) {
-      if (member.namespace().mayHold(plain)) {
-        int position = 0;
-        while (position < found.size()
-            && found.get(position).namespace().prefix().length()
-                >= member.namespace().prefix().length()) {
-          position++;
-        }
-        found.add(position, member);
-      }
-    }
-    return found;
-  }
-
-  private Member require(String name) throws ToolException {
-    Member respelled = null;
-    for (Member member : members) {
-      if (member.name().equals(name)) {
-        return member;
-      }
-      if (member.namespace().prefix().equals(Namespace.prefixOf(name))) {
-        respelled = member;
-      }
-    }
-    if (respelled != null) {
-      return respelled;
-    }
-    String known = members.stream().map(Member::name).collect(Collectors.joining(", "));
-    throw ToolException.invalidInput(
-        "No MCP server is named \""
-            + name
-            + "\". "
-            + (known.isEmpty() ? "None is configured." : "Configured: " + known + "."));
   }
 }

@@ -119,10 +119,15 @@ final class McpTool implements Tool<JsonNode, ToolResult> {
   private ToolResult call(JsonNode input, Caller caller)
       throws ToolException, InterruptedException {
     ObjectNode params = Json.object().put("name", origin.name()).set("arguments", input);
-    Call call = new Call(member, caller, !Hint.READ_ONLY.isClaimedBy(this));
-    boolean asTask = needsTask && !member.terms().revision().isModern();
+    Call call = new Call(member.server(), caller, !Hint.READ_ONLY.isClaimedBy(this));
+    boolean asTask = needsTask && runsTasks(member.server().connection().terms());
     return ToolJson.fromJson(
         asTask ? call.runAsTask(params) : call.run("tools/call", params, headers(input)));
+  }
+
+  private static boolean runsTasks(Connection.Terms terms) {
+    return !terms.revision().isModern()
+        && terms.capabilities().at("/tasks/requests/tools").has("call");
   }
 
   private Map<String, String> headers(JsonNode input) {

@@ -7,37 +7,23 @@ import dev.toolhost.api.Json;
 import dev.toolhost.api.PromptSource;
 import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
-import dev.toolhost.mcp.auth.Browser;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.jsonrpc.RpcException;
 import dev.toolhost.mcp.protocol.Revision;
-import dev.toolhost.mcp.transport.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
 
-/** A pooled server as one host sees it: under that host's names, and with that host's browser. */
+/** A pooled server as one host sees it, under that host's names. */
 final class Member {
-  /** Something that needs the server. */
-  interface Work<T> {
-    T run() throws ToolException, InterruptedException;
-  }
-
-  /** One for the first challenge and one for more scope; a server that wants more is looping. */
-  private static final int MAX_LOGINS = 2;
-
   private final Lease lease;
   private final Namespace namespace;
-  private final Supplier<Optional<Browser>> browser;
   private final Named<Tool<?, ?>> tools;
   private final Named<PromptSource.Prompt> prompts;
 
-  Member(Lease lease, Namespace namespace, Supplier<Optional<Browser>> browser) {
+  Member(Lease lease, Namespace namespace) {
     this.lease = lease;
     this.namespace = namespace;
-    this.browser = browser;
     this.tools =
         new Named<>(
             this, ListKind.TOOLS, (name, origin, json) -> new McpTool(this, name, origin, json));
@@ -81,7 +67,7 @@ final class Member {
         && off.kind() == ErrorKind.DISABLED;
   }
 
-  /** A list for showing, which may be a saved one. Never opens a browser. */
+  /** A list for showing, which may be a saved one. */
   JsonNode list(ListKind kind) throws ToolException, InterruptedException {
     JsonNode known = server().catalog(kind).known();
     if (known != null) {
@@ -89,31 +75,6 @@ final class Member {
     }
     server().connector().requireWorthListing();
     return server().catalog(kind).forListing();
-  }
-
-  JsonNode request(Outgoing request) throws ToolException, InterruptedException {
-    return withLogin(() -> server().request(request));
-  }
-
-  Connection.Terms terms() throws ToolException, InterruptedException {
-    return withLogin(server()::connection).terms();
-  }
-
-  /** Does the work, logging in on the way if the server wants it and the host has a browser. */
-  <T> T withLogin(Work<T> work) throws ToolException, InterruptedException {
-    for (int logins = 0; ; logins++) {
-      try {
-        return work.run();
-      } catch (ServerFailure e) {
-        Optional<Browser> available = browser.get();
-        if (!(e.fault() instanceof Fault.Unauthorized)
-            || available.isEmpty()
-            || logins == MAX_LOGINS) {
-          throw e;
-        }
-        server().login(available.get());
-      }
-    }
   }
 
   /** Asks for the values that an argument of a prompt or template could take. */

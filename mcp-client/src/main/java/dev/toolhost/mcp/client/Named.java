@@ -27,10 +27,8 @@ final class Named<T> {
   @Nullable T find(String name) throws ToolException, InterruptedException {
     long began = System.nanoTime();
     Catalog catalog = member.server().catalog(kind);
-    T item = tableOf(member.withLogin(catalog::forCall)).find(name);
-    return item != null
-        ? item
-        : tableOf(member.withLogin(() -> catalog.afterMiss(began))).find(name);
+    T item = tableOf(catalog.forCall()).find(name);
+    return item != null ? item : tableOf(catalog.afterMiss(began)).find(name);
   }
 
   /** Starts nothing. */

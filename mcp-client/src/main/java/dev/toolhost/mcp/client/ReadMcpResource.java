@@ -7,9 +7,7 @@ import dev.toolhost.api.Access;
 import dev.toolhost.api.Content;
 import dev.toolhost.api.Hint;
 import dev.toolhost.api.Json;
-import dev.toolhost.api.Permission;
 import dev.toolhost.api.ResourceSource;
-import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
@@ -18,12 +16,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one resource from whichever source has it. */
-public final class ReadMcpResource implements Tool<ReadMcpResource.Input, ToolResult> {
+public final class ReadMcpResource extends ResourceTool<ReadMcpResource.Input> {
   /** Which resource to read. */
   public record Input(
       @JsonPropertyDescription("A listed URI, or a template with its variables filled in.")
@@ -35,12 +34,10 @@ public final class ReadMcpResource implements Tool<ReadMcpResource.Input, ToolRe
   private record Lookup(
       Input input, ResourceSource.@Nullable Found found, @Nullable ToolException failure) {}
 
-  private final ResourceSources sources;
   private final Map<ToolContext, Lookup> lookups = Collections.synchronizedMap(new WeakHashMap<>());
 
-  /** The supplier is asked on each use, so sources may come and go. */
   public ReadMcpResource(Supplier<List<ResourceSource>> sources) {
-    this.sources = new ResourceSources(sources);
+    super(sources);
   }
 
   @Override
@@ -64,19 +61,9 @@ public final class ReadMcpResource implements Tool<ReadMcpResource.Input, ToolRe
   }
 
   @Override
-  public boolean isEnabled() {
-    return sources.exist();
-  }
-
-  @Override
-  public Permission checkPermissions(Input input) {
-    return Permission.ALLOW;
-  }
-
-  @Override
   public List<Access> accesses(Input input, ToolContext context) {
     try {
-      ResourceSource.Found found = sources.find(input.server(), input.uri());
+      ResourceSource.Found found = find(input.server(), input.uri());
       lookups.put(context, new Lookup(input, found, null));
       return found.accesses();
     } catch (ToolException e) {
@@ -108,10 +95,32 @@ public final class ReadMcpResource implements Tool<ReadMcpResource.Input, ToolRe
       }
       return lookup.found();
     }
-    ResourceSource.Found found = sources.find(input.server(), input.uri());
+    ResourceSource.Found found = find(input.server(), input.uri());
     for (Access access : found.accesses()) {
       context.check(access);
     }
     return found;
+  }
+
+  /** A source that fails hides no other's resources. */
+  private ResourceSource.Found find(@Nullable String server, String uri)
+      throws ToolException, InterruptedException {
+    ToolException failure = null;
+    for (ResourceSource source : sources()) {
+      try {
+        Optional<ResourceSource.Found> found = source.findResource(server, uri);
+        if (found.isPresent()) {
+          return found.get();
+        }
+      } catch (ToolException e) {
+        failure = e;
+      }
+    }
+    throw failure != null
+        ? failure
+        : ToolException.invalidInput(
+            "No resource or template matches "
+                + uri
+                + ". See ListMcpResources, or name the server to ask it for an unlisted URI.");
   }
 }

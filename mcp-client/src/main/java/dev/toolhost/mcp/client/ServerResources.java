@@ -2,36 +2,19 @@ package dev.toolhost.mcp.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.toolhost.api.Access;
 import dev.toolhost.api.ErrorKind;
-import dev.toolhost.api.Json;
 import dev.toolhost.api.Listing;
 import dev.toolhost.api.ResourceSource;
-import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.UriTemplate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 
 /** The resources of a host's servers, and which server a URI belongs to. */
 final class ServerResources {
-  private record Remote(Member member, String uri) implements ResourceSource.Found {
-    @Override
-    public List<Access> accesses() {
-      return List.of(new Access.ServerResource(member.name(), uri));
-    }
-
-    @Override
-    public ObjectNode read(ToolContext context) throws ToolException, InterruptedException {
-      return new Call(member, context.caller())
-          .run("resources/read", Json.object().put("uri", uri), Map.of());
-    }
-  }
-
   private final List<Member> members;
   private final Executor threads;
 
@@ -53,15 +36,6 @@ final class ServerResources {
           }
           return Listing.of(entries);
         });
-  }
-
-  /** A named server is asked for any URI, since a tool's result may link to unlisted resources. */
-  static ResourceSource.Found on(Member member, String uri) {
-    return new Remote(member, uri);
-  }
-
-  Optional<ResourceSource.Found> find(String uri) throws ToolException, InterruptedException {
-    return owner(uri).map(member -> on(member, uri));
   }
 
   /** The one server that lists the URI, or else the one that has a template for it. */

@@ -110,13 +110,27 @@ class OAuthTest extends HttpRigTest {
   }
 
   @Test
-  void hostWithABrowserLogsInForCallsButNotForListings() throws Exception {
-    issuer.callScope = "write";
-    rig.servers.useBrowser(issuer);
-    assertThat(rig.servers.tools().problems()).hasSize(1);
+  void metadataIsFoundBehindARelativeRedirect() throws Exception {
+    server.route(
+        "/elsewhere", exchange -> MockHttpServer.reply(exchange, 200, issuer.metadata.toString()));
+    server.route(
+        "/.well-known/oauth-authorization-server/as/moved",
+        exchange -> {
+          exchange.getResponseHeaders().add("Location", "../../../elsewhere");
+          MockHttpServer.reply(exchange, 302, "");
+        });
+    issuer.answerIssuer = server.url("/as/moved");
+    issuer.metadata.put("issuer", issuer.answerIssuer);
+    issuer.resource.putArray("authorization_servers").add(issuer.answerIssuer);
+    rig.servers.login("s", issuer);
+    assertThat(issuer.grants).containsExactly("authorization_code");
+  }
+
+  @Test
+  void nobodyIsSentToLogInWhereNoTokenCanBeHad() {
+    issuer.metadata.remove("token_endpoint");
+    assertThatThrownBy(() -> rig.servers.login("s", issuer)).hasMessageContaining("missing from");
     assertThat(issuer.scopesAsked).isEmpty();
-    assertThat(rig.call("echo", "{}").isError()).isFalse();
-    assertThat(issuer.scopesAsked).containsExactly("read", "read write");
   }
 
   @Test
