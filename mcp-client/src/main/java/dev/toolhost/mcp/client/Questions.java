@@ -8,6 +8,7 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.jsonrpc.RpcException;
+import dev.toolhost.mcp.protocol.Meta;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -44,7 +45,14 @@ final class Questions {
       throw new RpcException(
           new RpcError(RpcError.INVALID_PARAMS, "This client offers only the modes form and url."));
     }
-    return answer(Json.object().set(key, request.toJson()), caller, config).path(key);
+    JsonNode answer = answer(Json.object().set(key, request.toJson()), caller, config).path(key);
+    JsonNode task = Meta.get(request.params(), Meta.RELATED_TASK);
+    if (task.isMissingNode() || !answer.isObject()) {
+      return answer;
+    }
+    ObjectNode related = answer.deepCopy();
+    related.withObjectProperty(Meta.FIELD).set(Meta.RELATED_TASK, task);
+    return related;
   }
 
   /** Turns a map of {@code inputRequests} into {@code inputResponses}. */

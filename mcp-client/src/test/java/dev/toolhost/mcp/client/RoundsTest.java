@@ -70,6 +70,16 @@ class RoundsTest extends HttpRigTest {
     assertThat(server.seen("tools/call").get(0).body().path("params").has("task")).isFalse();
   }
 
+  @Test
+  void answerToATasksQuestionNamesTheTask() throws Exception {
+    String meta = "{'io.modelcontextprotocol/related-task':{'taskId':'t1'}}";
+    String form = "{'method':'elicitation/create','params':{'_meta':" + meta + "}}";
+    ToolResult reply =
+        rig.with(http().entry()).call("ask", form, new Recorder("{'action':'accept'}"));
+    assertThat(reply.structured().path("result"))
+        .isEqualTo(Rig.json("{'action':'accept','_meta':" + meta + "}"));
+  }
+
   private MockHttpServer taskServer(String capabilities, boolean finishes) throws Exception {
     MockHttpServer server = http();
     server.interceptor =
