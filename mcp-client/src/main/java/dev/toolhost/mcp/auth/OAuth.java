@@ -177,7 +177,8 @@ public final class OAuth implements Credentials, AutoCloseable {
     Challenge wanted = challenge;
     String described =
         wanted.equals(Challenge.NONE) ? notes.resourceMetadata() : wanted.resourceMetadata();
-    Provider provider = Provider.discover(http, url, described);
+    String preferred = settings.issuer() != null ? settings.issuer() : notes.issuer();
+    Provider provider = Provider.discover(http, url, described, preferred);
     requireExpected(provider.issuer(), notes.issuer());
     boolean hasMoved = notes.issuer() != null && !notes.issuer().equals(provider.issuer());
     List<String> scopes =

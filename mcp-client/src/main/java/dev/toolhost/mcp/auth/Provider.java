@@ -18,8 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param metadata RFC 8414's document
  */
 record Provider(String issuer, String resource, List<String> resourceScopes, JsonNode metadata) {
-  /** Follows the MCP server's metadata to its authorization server, checking both identities. */
-  static Provider discover(AuthHttp http, URI server, @Nullable String resourceMetadata)
+  /**
+   * Follows the MCP server's metadata to its authorization server, checking both identities.
+   *
+   * @param preferred the issuer to take if the server names it; otherwise its first is taken
+   */
+  static Provider discover(
+      AuthHttp http, URI server, @Nullable String resourceMetadata, @Nullable String preferred)
       throws ToolException, InterruptedException {
     String origin = HttpAccess.origin(server);
     String path = trimmed(server.getRawPath());
@@ -50,7 +55,7 @@ record Provider(String issuer, String resource, List<String> resourceScopes, Jso
               + resource
               + ", so toolhost will not log in to it.");
     }
-    String issuer = described.path("authorization_servers").path(0).asText();
+    String issuer = choose(described.path("authorization_servers"), preferred);
     JsonNode metadata = issuer.isEmpty() ? null : metadata(http, issuer);
     if (metadata == null) {
       throw AuthHttp.failure(
@@ -61,6 +66,13 @@ record Provider(String issuer, String resource, List<String> resourceScopes, Jso
         resource,
         strings(described.path("scopes_supported")),
         metadata);
+  }
+
+  private static String choose(JsonNode issuers, @Nullable String preferred) {
+    return strings(issuers).stream()
+        .filter(issuer -> preferred != null && isSameIssuer(issuer, preferred))
+        .findFirst()
+        .orElse(issuers.path(0).asText());
   }
 
   private static @Nullable JsonNode metadata(AuthHttp http, String issuer)

@@ -133,6 +133,19 @@ class OAuthTest extends HttpRigTest {
     assertThat(issuer.scopesAsked).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void ofSeveralIssuersTheOneThatIsSetOrWasLastUsedIsTaken(boolean isSet) throws Exception {
+    if (isSet) {
+      rig.with(server.entry().set("oauth", Json.object().put("issuer", issuer.answerIssuer)));
+    } else {
+      rig.servers.login("s", issuer);
+    }
+    issuer.resource.withArrayProperty("authorization_servers").insert(0, server.url("/other"));
+    rig.servers.login("s", issuer);
+    assertThat(rig.call("echo", "{}").isError()).isFalse();
+  }
+
   @Test
   void clientCredentialsNeedNobody() throws Exception {
     rig.with(
