@@ -130,6 +130,8 @@ final class HttpJobs {
         thread = Thread.currentThread();
       }
       try {
+        // An abort that came before now had no thread to interrupt.
+        hold(null);
         work.run(this);
       } catch (FaultException e) {
         onFault.accept(e.fault());
