@@ -11,7 +11,6 @@ import dev.toolhost.api.Tool;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolSource;
 import dev.toolhost.mcp.auth.Browser;
-import dev.toolhost.mcp.auth.OAuth;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -167,10 +166,7 @@ public final class McpServers implements ToolSource, ResourceSource, PromptSourc
   /** Forgets a server's tokens, and says whether there were any. */
   public boolean logout(String name) throws ToolException, InterruptedException {
     Server server = roster.require(name).server();
-    OAuth oauth = server.dialer().remote().oauth();
-    server.disconnect();
-    server.refresh();
-    boolean hadTokens = oauth.logout();
+    boolean hadTokens = server.logout();
     listeners.everythingChanged(server.config().name());
     return hadTokens;
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.FileStore;
 import dev.toolhost.api.Json;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -74,6 +75,17 @@ final class SavedState {
     state = blank();
     if (Files.exists(file)) {
       save();
+    }
+  }
+
+  /** Deletes the saved state in every file of a folder whose name matches a glob. */
+  static void deleteAll(Path folder, String glob) {
+    try (DirectoryStream<Path> saved = Files.newDirectoryStream(folder, glob)) {
+      for (Path file : saved) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException absentOrUnwritable) {
+      // A list that stays expires, and no call goes by it.
     }
   }
 

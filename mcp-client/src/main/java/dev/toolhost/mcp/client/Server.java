@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.auth.Browser;
+import dev.toolhost.mcp.auth.OAuth;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.transport.Fault;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.function.BiConsumer;
 final class Server implements Connection.Owner, Catalog.Source, Connector.Steps {
   private final Executor threads;
   private final ServerLog log;
+  private final Path cacheFolder;
   private final SavedState saved;
   private final Subscriptions subscriptions;
   private final Dialer dialer;
@@ -40,7 +42,8 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
     this.log = new ServerLog(config.name(), logFile, services.files(), this::redact);
     // What a legacy server lists depends on what its client declares.
     String declared = services.capabilities().has("sampling") ? "-sampling" : "";
-    Path cache = services.home().resolve("cache/mcp/" + config.fileName() + declared + ".json");
+    this.cacheFolder = services.home().resolve("cache/mcp");
+    Path cache = cacheFolder.resolve(config.fileName() + declared + ".json");
     this.saved = new SavedState(cache, config::fingerprint, services.files());
     this.subscriptions =
         new Subscriptions(
@@ -241,7 +244,20 @@ final class Server implements Connection.Owner, Catalog.Source, Connector.Steps 
     } catch (ToolException e) {
       throw new ToolException(e.kind(), redact(e.getMessage()));
     }
-    // What a server lists may depend on who asks.
+    loginChanged();
+  }
+
+  /** Says whether there were any tokens. */
+  boolean logout() throws ToolException, InterruptedException {
+    OAuth oauth = dialer.remote().oauth();
+    disconnect();
+    loginChanged();
+    return oauth.logout();
+  }
+
+  /** What a server lists may depend on who asks, and every project shares the login. */
+  private void loginChanged() {
+    SavedState.deleteAll(cacheFolder, config.filePrefix() + "*.json");
     refresh();
   }
 

@@ -109,10 +109,13 @@ public final class ServerConfig {
 
   /** A file name for this server in this project, which outlasts changes to the entry. */
   String fileName() {
+    return filePrefix() + Fingerprint.of(name + "\0" + projectRoot);
+  }
+
+  /** How {@link #fileName} begins in every project. */
+  String filePrefix() {
     String plain = McpOrigin.normalize(name);
-    return plain.substring(0, Math.min(plain.length(), 40))
-        + "-"
-        + Fingerprint.of(name + "\0" + projectRoot);
+    return plain.substring(0, Math.min(plain.length(), 40)) + "-";
   }
 
   /** Changes with the entry. */

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolResult;
+import dev.toolhost.runtime.file.SafeFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -144,6 +146,27 @@ class OAuthTest extends HttpRigTest {
     issuer.resource.withArrayProperty("authorization_servers").insert(0, server.url("/other"));
     rig.servers.login("s", issuer);
     assertThat(rig.call("echo", "{}").isError()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void listSavedUnderOneLoginIsShownUnderNoOther(boolean logsOut) throws Exception {
+    rig.servers.login("s", issuer);
+    assertThat(rig.toolNames()).isNotEmpty();
+    rig.close();
+    Path home = folder.resolve("home");
+    ServerConfig.Defaults otherProject = new ServerConfig.Defaults(home, List.of(), Map.of());
+    try (ServerPool pool = new ServerPool(home, new SafeFiles(home));
+        McpServers other = new McpServers(pool)) {
+      rig.configure(other, ServerConfig.parse("s", server.entry(), otherProject));
+      if (logsOut) {
+        other.logout("s");
+      } else {
+        other.login("s", issuer);
+      }
+    }
+    rig = new Rig(folder).with(server.entry());
+    assertThat(rig.servers.knownToolNames()).isEmpty();
   }
 
   @Test
