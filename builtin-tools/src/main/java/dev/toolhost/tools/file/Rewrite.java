@@ -9,16 +9,17 @@ import dev.toolhost.tools.text.Lines;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a whole new text back what Read hid of the old one: BOM, line endings and invalid bytes.
  */
 final class Rewrite {
   private static final char UNSHOWN = '\uFFFD';
+  private static final int HASH_MASK = (1 << 20) - 1;
 
   /** A line of the old text: its content ends at {@code end}, and its ending at {@code next}. */
   private record Stored(int start, int end, int next) {}
@@ -27,6 +28,7 @@ final class Rewrite {
   private static final class Alike {
     final List<Stored> lines = new ArrayList<>(1);
     boolean bytesDiffer;
+    int wanted;
     int taken;
   }
 
@@ -35,7 +37,7 @@ final class Rewrite {
   private final String text;
   private final boolean usuallyCrlf;
 
-  /** Only lines that would otherwise come out differently, and those that read like them. */
+  /** By how they read: at least those lines of the new text that read like an unusual old one. */
   private final Map<String, Alike> unusual = new HashMap<>();
 
   private boolean hidesBytes;
@@ -57,26 +59,46 @@ final class Rewrite {
       return (hasBom ? Bom.MARK + text : text).getBytes(UTF_8);
     }
     Rewrite rewrite = new Rewrite(old, text);
-    rewrite.findUnusual(restoresBytes);
+    BitSet marks = rewrite.markUnusual(restoresBytes);
+    if (!marks.isEmpty()) {
+      rewrite.collect(marks);
+    }
     return rewrite.write(restoresEndings);
   }
 
-  private void findUnusual(boolean restoresBytes) {
+  /** Hashes of the old lines that would not come out the same if they were simply encoded. */
+  private BitSet markUnusual(boolean restoresBytes) {
+    BitSet marks = new BitSet();
     for (Stored line = lineAt(textStart); line.start() < old.length; line = lineAt(line.next())) {
-      boolean marked = restoresBytes && shown(line).indexOf(UNSHOWN) >= 0;
-      if (marked || isCrlf(line) != usuallyCrlf) {
-        unusual.putIfAbsent(shown(line), new Alike());
+      boolean hides = restoresBytes && shown(line).indexOf(UNSHOWN) >= 0;
+      if (hides || isCrlf(line) != usuallyCrlf) {
+        marks.set(shown(line).hashCode() & HASH_MASK);
       }
-      hidesBytes |= marked && !stores(line, shown(line).getBytes(UTF_8));
+      hidesBytes |= hides && !stores(line, shown(line).getBytes(UTF_8));
     }
-    if (unusual.isEmpty()) {
-      return;
+    return marks;
+  }
+
+  /** Keeps only lines that the new text asks for, so that memory follows that text's size. */
+  private void collect(BitSet marks) throws ToolException {
+    for (int start = 0; start < text.length(); start = newLineAfter(start)) {
+      String line = newLineAt(start);
+      if (marks.get(line.hashCode() & HASH_MASK)) {
+        unusual.computeIfAbsent(line, unused -> new Alike()).wanted++;
+      }
     }
     for (Stored line = lineAt(textStart); line.start() < old.length; line = lineAt(line.next())) {
       Alike alike = unusual.get(shown(line));
       if (alike != null) {
-        alike.lines.add(line);
+        if (alike.lines.size() <= alike.wanted) {
+          alike.lines.add(line);
+        }
         alike.bytesDiffer |= !stores(line, bytesOf(alike.lines.get(0)));
+      }
+    }
+    for (Alike alike : unusual.values()) {
+      if (alike.bytesDiffer && alike.wanted != alike.lines.size()) {
+        throw cannotTellApart(alike);
       }
     }
   }
@@ -84,47 +106,39 @@ final class Rewrite {
   private byte[] write(boolean restoresEndings) throws ToolException {
     ByteArrayOutputStream out = new ByteArrayOutputStream(text.length() + text.length() / 16);
     out.write(old, 0, textStart);
-    for (int start = 0; start < text.length(); ) {
+    for (int start = 0; start < text.length(); start = newLineAfter(start)) {
       String line = newLineAt(start);
-      int feed = text.indexOf('\n', start);
       Alike alike = unusual.get(line);
-      Stored same = alike == null ? null : take(alike, start);
-      out.writeBytes(
-          alike == null ? encode(line) : bytesOf(same == null ? alike.lines.get(0) : same));
-      if (feed < 0) {
-        break;
+      boolean crlf = usuallyCrlf;
+      if (alike == null || alike.lines.isEmpty()) {
+        out.writeBytes(encode(line));
+      } else if (alike.taken == alike.lines.size()) {
+        out.writeBytes(bytesOf(alike.lines.get(0)));
+      } else {
+        Stored same = alike.lines.get(alike.taken++);
+        if (alike.bytesDiffer && !keepsANeighbour(same, start)) {
+          throw cannotTellApart(alike);
+        }
+        out.writeBytes(bytesOf(same));
+        crlf = isCrlf(same);
       }
-      boolean wasCrlf = same == null ? usuallyCrlf : isCrlf(same);
-      if (restoresEndings ? wasCrlf : feed > start + line.length()) {
-        out.write('\r');
-      }
-      out.write('\n');
-      start = feed + 1;
-    }
-    for (Alike alike : unusual.values()) {
-      if (alike.bytesDiffer && alike.taken > 0 && alike.taken < alike.lines.size()) {
-        throw cannotTellApart(alike);
+      int end = start + line.length();
+      if (end < text.length()) {
+        if (restoresEndings ? crlf : text.charAt(end) == '\r') {
+          out.write('\r');
+        }
+        out.write('\n');
       }
     }
     return out.toByteArray();
   }
 
-  /** The old line for the new one that starts here, or null once they have all been taken. */
-  private @Nullable Stored take(Alike alike, int start) throws ToolException {
-    Stored next = alike.taken < alike.lines.size() ? alike.lines.get(alike.taken++) : null;
-    if (alike.bytesDiffer && (next == null || !keepsANeighbour(next, start))) {
-      throw cannotTellApart(alike);
-    }
-    return next;
-  }
-
   /** Whether the line before or the line after reads the same in both texts. */
   private boolean keepsANeighbour(Stored line, int start) {
-    int feed = text.indexOf('\n', start);
-    if (feed >= 0
-        && feed + 1 < text.length()
+    int after = newLineAfter(start);
+    if (after < text.length()
         && line.next() < old.length
-        && newLineAt(feed + 1).equals(shown(lineAt(line.next())))) {
+        && newLineAt(after).equals(shown(lineAt(line.next())))) {
       return true;
     }
     if (start == 0 || line.start() == textStart) {
@@ -156,6 +170,11 @@ final class Rewrite {
     int feed = text.indexOf('\n', start);
     boolean crlf = feed > start && text.charAt(feed - 1) == '\r';
     return text.substring(start, feed < 0 ? text.length() : feed - (crlf ? 1 : 0));
+  }
+
+  private int newLineAfter(int start) {
+    int feed = text.indexOf('\n', start);
+    return feed < 0 ? text.length() : feed + 1;
   }
 
   private Stored lineAt(int start) {

@@ -8,8 +8,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.toolhost.api.Bom;
+import dev.toolhost.api.ToolException;
 import dev.toolhost.tools.OnWorkbench;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -186,5 +188,58 @@ class WriteTest extends OnWorkbench {
     String view = text(bench.call("Read", "file_path", "n.ipynb"));
     assertThat(failure(bench.call("Write", "file_path", "n.ipynb", "content", view), FAILED))
         .contains("NotebookEdit");
+  }
+
+  @Test
+  void aSmallTextReplacesALargeFileOfMixedEndingsInLittleMemory() throws Exception {
+    Process small =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx32m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                MixedEndings.class.getName())
+            .start();
+    assertThat(small.getInputStream()).hasBinaryContent("7\r\n\nnew\n".getBytes(UTF_8));
+    assertThat(small.waitFor()).isZero();
+  }
+
+  static final class MixedEndings {
+    public static void main(String[] arguments) throws ToolException {
+      StringBuilder old = new StringBuilder();
+      for (int i = 0; i < 300_000; i++) {
+        old.append(i).append("\r\n\n\n");
+      }
+      System.out.writeBytes(Rewrite.inStyleOf(old.toString().getBytes(UTF_8), "7\n\nnew\n"));
+      System.out.flush();
+    }
+  }
+
+  @Test
+  void aFileTooLargeToLoadIsJudgedBySizeAndTime() throws Exception {
+    Path file = bench.put("a", "line\n".repeat(5000));
+    try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength((64 << 20) + 1);
+    }
+    text(bench.call("Read", "file_path", "a"));
+    Files.setLastModifiedTime(file, FileTime.fromMillis(1000));
+    assertThat(failure(bench.call("Write", "file_path", "a", "content", "x"), FAILED))
+        .contains("has changed");
+    text(bench.call("Read", "file_path", "a"));
+    assertThat(failure(bench.call("Write", "file_path", "a", "content", "\uFFFD"), FAILED))
+        .contains("64 MiB");
+    assertThat(text(bench.call("Write", "file_path", "a", "content", "x"))).contains("not shown");
+    assertThat(bench.bytes("a")).isEqualTo("x");
+  }
+
+  @Test
+  void thePromptAndTheResultCutALongDiffAndSaySo() throws Exception {
+    String content = "a line of text\n".repeat(20_000);
+    assertThat(bench.preview("Write", "file_path", "a", "content", content))
+        .hasSizeBetween(200_000, 201_000)
+        .endsWith("not shown.]");
+    assertThat(text(bench.call("Write", "file_path", "a", "content", content)))
+        .hasSizeBetween(8_000, 9_000)
+        .endsWith("not shown.]");
   }
 }

@@ -64,6 +64,7 @@ class UnifiedDiffTest {
     assertThat(UnifiedDiff.of("a", "b", new byte[0], "x\n".repeat(500).getBytes(UTF_8), 100))
         .endsWith("more lines of the diff are not shown.]");
     assertThat(diff("a\n".repeat(200_000), "b\n".repeat(200_000))).contains("too much to show");
+    assertThat(diff("", "x".repeat((8 << 20) + 1))).contains("too much to show");
   }
 
   private static List<String> patched(List<String> before, String diff) throws Exception {
