@@ -104,7 +104,7 @@ public final class Read implements Tool<Read.Input, ToolResult> {
     TextFile text = TextFile.decode(file.path(), file.load());
     Page page = new Page(input, false);
     try {
-      Notebook.parse(file.path(), text.content()).render(page::add);
+      Notebook.render(file.path(), text.content(), page::add);
     } catch (ToolException unusable) {
       return ToolResult.ofText(
           "["

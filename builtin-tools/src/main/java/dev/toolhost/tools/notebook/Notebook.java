@@ -34,7 +34,7 @@ public final class Notebook {
   private final List<Member> cells;
   private final boolean hasIds;
 
-  private Notebook(byte[] bytes) throws IOException {
+  Notebook(byte[] bytes) throws IOException {
     this.bytes = bytes;
     root = JsonSpan.document(bytes);
     if (!root.isObject()) {
@@ -75,22 +75,14 @@ public final class Notebook {
         true, name.length() - EXTENSION.length(), EXTENSION, 0, EXTENSION.length());
   }
 
-  public static Notebook parse(Path path, byte[] utf8) throws ToolException {
-    try {
-      return new Notebook(utf8);
-    } catch (IOException e) {
-      throw unusable(path, e);
-    }
-  }
-
   /** Refuses new text that would ruin a notebook, such as the cell view that Read gives. */
   public static void requireStillReadable(String givenName, TextFile file, byte[] changed)
       throws ToolException {
     if (isNamedAsOne(givenName, file.path())
         && file.exists()
         && file.isLoaded()
-        && !parses(file.path(), changed)
-        && parses(file.path(), file.content())) {
+        && !parses(changed)
+        && parses(file.content())) {
       throw new ToolException(
           "This change would leave "
               + file.path()
@@ -98,11 +90,11 @@ public final class Notebook {
     }
   }
 
-  private static boolean parses(Path path, byte[] utf8) {
+  private static boolean parses(byte[] utf8) {
     try {
-      parse(path, utf8);
+      new Notebook(utf8);
       return true;
-    } catch (ToolException unusable) {
+    } catch (IOException unusable) {
       return false;
     }
   }
@@ -130,10 +122,16 @@ public final class Notebook {
   }
 
   /** Gives the cells as text, piece by piece. */
-  public void render(Consumer<String> out) throws IOException {
-    out.accept("Notebook with " + size() + (size() == 1 ? " cell.\n" : " cells.\n"));
-    for (int i = 0; i < size(); i++) {
-      CellText.render(i, id(i), cell(i), out);
+  public static void render(Path path, byte[] utf8, Consumer<String> out) throws ToolException {
+    try {
+      Notebook notebook = new Notebook(utf8);
+      int size = notebook.size();
+      out.accept("Notebook with " + size + (size == 1 ? " cell.\n" : " cells.\n"));
+      for (int i = 0; i < size; i++) {
+        CellText.render(i, notebook.id(i), notebook.cell(i), out);
+      }
+    } catch (IOException e) {
+      throw unusable(path, e);
     }
   }
 

@@ -70,7 +70,7 @@ public final class NotebookEdit extends EditingTool<NotebookEdit.Input> {
             input.cellId(),
             input.editMode());
     try {
-      return request.applyTo(Notebook.parse(file.path(), file.content()), file.path());
+      return request.applyTo(new Notebook(file.content()), file.path());
     } catch (IOException e) {
       throw Notebook.unusable(file.path(), e);
     }

@@ -3,7 +3,6 @@ package dev.toolhost.tools.notebook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
@@ -61,7 +60,7 @@ class JsonSpanTest {
   }
 
   @Test
-  void aDamagedNotebookIsShownOrRefusedButNeverCrashes() throws IOException {
+  void aDamagedNotebookIsShownOrRefusedButNeverCrashes() {
     int shown = 0;
     int refused = 0;
     for (int round = 0; round < 3000; round++) {
@@ -79,9 +78,9 @@ class JsonSpanTest {
       byte[] bytes = ("{\"cells\":[" + cell + "],\"nbformat\":4}").getBytes(UTF_8);
       bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(round % 2 == 0 ? 128 : 256);
       try {
-        Notebook.parse(Path.of("n"), bytes).render(text -> {});
+        Notebook.render(Path.of("n"), bytes, text -> {});
         shown++;
-      } catch (ToolException | JsonProcessingException unusable) {
+      } catch (ToolException unusable) {
         refused++;
       }
     }

@@ -13,7 +13,9 @@ import dev.toolhost.api.Json;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.tools.OnWorkbench;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -290,5 +292,18 @@ class NotebookEditTest extends OnWorkbench {
   void refusesTooManyCells() throws Exception {
     bench.put("n.ipynb", "{\"nbformat\":4,\"cells\":[" + "{},".repeat(500_000) + "{}]}");
     assertThat(failure(edit("cell_index", 0, "delete", true), FAILED)).contains("over 500000");
+  }
+
+  @Test
+  void aNotebookPastALimitIsReadAsText() throws Exception {
+    Path file =
+        bench.put(
+            "n.ipynb",
+            "{\"nbformat\":4,\"cells\":[{\"outputs\":[" + "0,".repeat(500_000) + "0]}]}");
+    assertThat(read()).contains("over 500000", "shown as text", "1\t{");
+    try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength((64 << 20) + 1);
+    }
+    assertThat(read()).startsWith("1\t{");
   }
 }
