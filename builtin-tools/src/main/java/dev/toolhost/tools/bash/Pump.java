@@ -1,11 +1,14 @@
 package dev.toolhost.tools.bash;
 
 import dev.toolhost.api.DaemonThreads;
+import dev.toolhost.api.SessionState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -15,6 +18,24 @@ final class Pump implements Runnable {
   private static final int BUFFER_SIZE = 1 << 16;
 
   private static final int LONGEST_CHARACTER = 4;
+
+  /** A session's commands share threads, since a script waits for its pump to start. */
+  private static final class Threads implements AutoCloseable {
+    final ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.MINUTES,
+            new SynchronousQueue<>(),
+            new DaemonThreads("toolhost-bash-output"));
+
+    /** Not a shutdown, which would leave a shell that is starting just now without its script. */
+    @Override
+    public void close() {
+      pool.setKeepAliveTime(0, TimeUnit.SECONDS);
+    }
+  }
 
   private final Process process;
   private final byte[] input;
@@ -31,8 +52,8 @@ final class Pump implements Runnable {
     this.sink = sink;
   }
 
-  void start() {
-    DaemonThreads.start("toolhost-bash-output", this);
+  void start(SessionState session) {
+    session.value(Threads.class, Threads::new).pool.execute(this);
   }
 
   @Override

@@ -73,7 +73,7 @@ final class Shell implements AutoCloseable {
               ? context.processes().start(spec(session))
               : SpareShell.of(session).start(context.processes(), spec(session));
       Pump pump = new Pump(child.process(), (script + '\0').getBytes(UTF_8), sink);
-      pump.start();
+      pump.start(session);
       return new Shell(child, pump);
     } catch (IOException e) {
       throw ToolException.cannot("start bash", e);

@@ -207,7 +207,11 @@ public final class SafeFiles implements FileStore {
   // Not a FileChannel, which an interrupt would close half-way.
   private static void overwrite(Path file, Source content, boolean sync) throws IOException {
     try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-      out.setLength(content.writeTo(out));
+      long length = content.writeTo(out);
+      // Where nothing was written, this is what moves the modification time.
+      if (length == 0 || length < out.length()) {
+        out.setLength(length);
+      }
       if (sync) {
         out.getFD().sync();
       }
