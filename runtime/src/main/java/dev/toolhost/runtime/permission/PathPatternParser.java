@@ -44,12 +44,19 @@ record PathPatternParser(
     Map<String, PathPattern.Glob> globs = new LinkedHashMap<>();
     try {
       for (String alternative : alternatives) {
+        // The stray comma in {src,docs,} must not stand for the whole project.
+        if (alternative.isEmpty()) {
+          continue;
+        }
         for (String spelling : spellings(alternative)) {
           addReadings(spelling, exempts, globs);
         }
       }
     } catch (InvalidPathException e) {
       throw new RuleSyntaxException("that is not a path: " + e.getReason());
+    }
+    if (globs.isEmpty()) {
+      warn.accept("matches nothing. Write the path without .. or empty braces");
     }
     return new PathPattern(
         List.copyOf(globs.values()), !text.startsWith("/") && !text.startsWith("~"), exempts);
@@ -80,12 +87,16 @@ record PathPatternParser(
       addFromSource(text, generous, globs);
     } else {
       addMistakenHome(text, generous, globs);
-      List<String> parts = PathGlob.split(text);
+      List<String> parts = parts(text);
       boolean bareName = parts.size() == (text.endsWith("/") ? 2 : 1);
       boolean anchored = (text + "/").startsWith("./") || (text + "/").startsWith("../");
       String glob = !anchored && (bareName || generous) ? "**/" + text : text;
       for (Path base : workspace.relativeBases(source, restricts, anchored)) {
         add(base, glob, generous, globs);
+        // No reading at any depth leaves the base, as src/../../x does.
+        if (!glob.equals(text) && parts.contains("..")) {
+          add(base, text, generous, globs);
+        }
       }
     }
   }
@@ -137,7 +148,7 @@ record PathPatternParser(
       throws RuleSyntaxException {
     List<String> segments = new ArrayList<>();
     Path fixed = Path.of("");
-    for (String segment : PathGlob.split(text)) {
+    for (String segment : parts(text)) {
       if (segment.isEmpty() || segment.equals(".")) {
         continue;
       }
@@ -149,6 +160,9 @@ record PathPatternParser(
         segments.add(segment);
       }
     }
+    if (segments.contains("..")) {
+      return;
+    }
     PathGlob below = segments.isEmpty() ? null : compile(segments, generous);
     boolean withContents = generous || text.endsWith("/") || below == null || endsInName(segments);
     Path root = base.resolve(fixed);
@@ -157,6 +171,16 @@ record PathPatternParser(
     for (Path spelling : List.of(root.normalize(), real)) {
       globs.put(spelling + "\0" + text, new PathPattern.Glob(spelling, below, withContents));
     }
+  }
+
+  /** Escaped or not, {@code .} and {@code ..} are steps, since no file has such a name. */
+  private static List<String> parts(String text) {
+    List<String> parts = new ArrayList<>();
+    for (String part : PathGlob.split(text)) {
+      String plain = Wildcard.unescape(part);
+      parts.add(plain.equals(".") || plain.equals("..") ? plain : part);
+    }
+    return parts;
   }
 
   private static boolean endsInName(List<String> segments) {

@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.toolhost.api.Permission;
+import dev.toolhost.runtime.settings.Scope;
+import dev.toolhost.runtime.settings.Source;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules take the same glob syntax as searches and ignore files. */
 class PathPatternTest {
@@ -35,6 +41,7 @@ class PathPatternTest {
           ./[unclosed         | [unclosed       | u
           ./{unclosed,a       | {unclosed,a     | a
           src/../.env         | .env            | src/a
+          src/../../.env      | ../.env         | .env
           ./build/**          | build           | builder
           """)
   void denyRuleCoversWhatItsGlobSays(String glob, String denied, String other) throws Exception {
@@ -68,5 +75,51 @@ class PathPatternTest {
   void ruleOfTooManyPartsIsRefused() {
     project.deny("Read(./" + "*/".repeat(61) + ")");
     assertThatThrownBy(project::policy).hasMessageContaining("more than 60 parts");
+  }
+
+  @Test
+  void aStrayCommaAllowsNothingMore() throws Exception {
+    project.allow("Edit({src,docs,})");
+    assertThat(project.permission(project.write("docs/a"))).isEqualTo(Permission.ALLOW);
+    assertThat(project.permission(project.write("pom.xml"))).isEqualTo(Permission.ASK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"*/../.env", "{,}"})
+  void aRuleThatCanMatchNothingSaysSo(String glob) throws Exception {
+    assertThat(project.deny("Read(" + glob + ")").policy().warnings())
+        .singleElement()
+        .asString()
+        .contains("matches nothing");
+  }
+
+  @Test
+  void aGeneratedPathDeniesAllThatItWouldAllow() throws Exception {
+    Source source = new Source(Scope.FLAG, null, project.root);
+    Workspace workspace =
+        new Workspace(
+            project.root, project.root, List.of(project.root), project.base.resolve("user"));
+    String[] pieces = "a a b / / * ** ? . .. ~ [ ] { } , \\ é".split(" ");
+    List<String> paths =
+        Stream.of("a", "b", "a/b", "a/a/b", "../a", "../user/a", "é", "[a]")
+            .map(path -> PathPattern.text(project.root.resolve(path).normalize()))
+            .toList();
+    Random random = new Random(6);
+    int allowed = 0;
+    for (int round = 0; round < 3000; round++) {
+      StringBuilder glob = new StringBuilder();
+      random.ints(1 + random.nextInt(6), 0, pieces.length).forEach(i -> glob.append(pieces[i]));
+      PathPattern allow =
+          new PathPatternParser(workspace, source, false, warning -> {}).parse(glob.toString());
+      PathPattern deny =
+          new PathPatternParser(workspace, source, true, warning -> {}).parse(glob.toString());
+      for (String path : paths) {
+        if (allow.matches(path)) {
+          allowed++;
+          assertThat(deny.matches(path)).as("%s on %s", glob, path).isTrue();
+        }
+      }
+    }
+    assertThat(allowed).isGreaterThan(500);
   }
 }
