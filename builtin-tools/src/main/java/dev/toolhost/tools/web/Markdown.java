@@ -15,12 +15,14 @@ final class Markdown {
   private static final int MAX_DEPTH = 100;
   private static final int MAX_INDENTS = 12;
   private static final int MAX_URL_CHARS = 2000;
+  private static final long UNNUMBERED = -1;
   private static final Set<String> UNSEEN =
       Set.of("head", "script", "style", "template", "svg", "iframe", "canvas", "select");
 
   private final Lines out = new Lines();
   private int depth;
   private int indents;
+  private long nextNumber = UNNUMBERED;
   private boolean inCell;
 
   private Markdown() {}
@@ -78,6 +80,7 @@ final class Markdown {
         endLine(2);
       }
       case "ul", "ol" -> list(element);
+      case "li" -> item(element);
       case "blockquote" -> {
         endLine(2);
         indented("> ", "> ", () -> children(element));
@@ -199,20 +202,38 @@ final class Markdown {
   }
 
   private void list(Element list) {
-    int gap = indents == 0 ? 2 : 1;
-    long number = list.attr("start").matches("\\d{1,9}") ? Long.parseLong(list.attr("start")) : 1;
+    int gap = indents == 0 && !isInList(list) ? 2 : 1;
+    long outerNumber = nextNumber;
+    nextNumber = list.nameIs("ol") ? number(list, "start", 1) : UNNUMBERED;
     endLine(gap);
-    out.text(list.ownText());
-    for (Element item : list.children()) {
-      if ((item.nameIs("ul") || item.nameIs("ol")) && !inCell && indents < MAX_INDENTS) {
-        indented("  ", "  ", () -> list(item));
-      } else if (!UNSEEN.contains(item.normalName())) {
-        String marker = list.nameIs("ol") ? number++ + ". " : "- ";
-        endLine(1);
-        indented(marker, " ".repeat(marker.length()), () -> children(item));
-      }
+    if (isInList(list)) {
+      indented("  ", "  ", () -> children(list));
+    } else {
+      children(list);
     }
     endLine(gap);
+    nextNumber = outerNumber;
+  }
+
+  private static boolean isInList(Element element) {
+    Element parent = element.parent();
+    return parent != null && (parent.nameIs("ul") || parent.nameIs("ol"));
+  }
+
+  private void item(Element item) {
+    String marker = "- ";
+    if (nextNumber != UNNUMBERED) {
+      nextNumber = number(item, "value", nextNumber);
+      marker = nextNumber++ + ". ";
+    }
+    endLine(1);
+    indented(marker, " ".repeat(marker.length()), () -> children(item));
+    endLine(1);
+  }
+
+  private static long number(Element element, String attribute, long otherwise) {
+    String value = element.attr(attribute);
+    return !value.isEmpty() && value.matches("\\d{1,9}") ? Long.parseLong(value) : otherwise;
   }
 
   private void indented(String marker, String indent, Runnable content) {

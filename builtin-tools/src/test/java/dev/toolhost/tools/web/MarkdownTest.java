@@ -134,4 +134,12 @@ class MarkdownTest {
         .isEqualTo("S\nD");
     assertThat(Markdown.of(Jsoup.parse("<button>A</button><button>B</button>"))).isEqualTo("A B");
   }
+
+  @Test
+  void aListKeepsItsOrderLinksAndNumbersHoweverItIsWrapped() {
+    assertThat(convert("<ul>first <a href=x>a</a><li>b</li>last<div><li>c<li>d</div></ul>"))
+        .isEqualTo("first [a](https://example.com/docs/x)\n- b\nlast\n- c\n- d");
+    assertThat(convert("<ol><li value=5>a</li><ul><li>b</ul><br><li>c</ol>"))
+        .isEqualTo("5. a\n  - b\n6. c");
+  }
 }
