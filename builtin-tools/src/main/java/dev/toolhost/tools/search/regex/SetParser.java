@@ -119,6 +119,9 @@ final class SetParser {
   private IntPredicate union(boolean opening) throws ToolException {
     List<IntPredicate> members = new ArrayList<>();
     source.skipLayout();
+    while (opening && source.take("-")) {
+      members.add(literal('-'));
+    }
     while ((opening && members.isEmpty()) || !endsUnion()) {
       members.add(member());
       source.skipLayout();

@@ -50,6 +50,7 @@ class RegexTest {
           [[:upper:]][[:^alpha:]] ¦ A1        ¦ Ab
           [a-z&&[^aeiou]]         ¦ b         ¦ e
           [\\w--\\d]              ¦ a         ¦ 1
+          [--a]                   ¦ -         ¦ 1
           [a-c~~b-d]              ¦ d         ¦ b
           []a][\\w-]              ¦ ]-        ¦ b-
           \\x41\\u00e9\\x{1F642}  ¦ Aé🙂      ¦ Aé
@@ -187,5 +188,25 @@ class RegexTest {
       }
     }
     return pattern.toString();
+  }
+
+  @Test
+  void generatedTextIsSearchedForOrExplained() {
+    String[] pieces =
+        "( ) (? [ [^ ] [: :] { } , 2 \\ \\p \\x - -- && ~~ | * ? < > i x u : # a alpha 🙂"
+            .split(" ");
+    Random random = new Random(2);
+    int searched = 0;
+    for (int round = 0; round < 20_000; round++) {
+      StringBuilder pattern = new StringBuilder();
+      random.ints(random.nextInt(7), 0, pieces.length).forEach(i -> pattern.append(pieces[i]));
+      try {
+        assertThat(matches("z|" + pattern, false, "az")).as("%s", pattern).isTrue();
+        searched++;
+      } catch (ToolException refused) {
+        assertThat(refused).as("%s", pattern).hasMessageStartingWith("Invalid regex pattern at");
+      }
+    }
+    assertThat(searched).isGreaterThan(2000);
   }
 }
