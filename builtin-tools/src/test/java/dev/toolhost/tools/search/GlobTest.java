@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.toolhost.api.ErrorKind;
+import dev.toolhost.runtime.Session;
+import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,6 +59,7 @@ class GlobTest {
           app/\\[id\\]/*       | app/[id]/page.tsx
           {top.txt,lib}/*.txt  | lib/a.txt
           {lib,lib/x}/**       | lib/a.txt lib/x/b.txt
+          {top.txt,}           | top.txt
           [^/]op.txt           | top.txt
           lib/x/../*.txt       | lib/a.txt
           """)
@@ -77,6 +81,11 @@ class GlobTest {
       })
   void badPatternIsAnError(String pattern) throws Exception {
     assertThat(project.glob(pattern).error().kind()).isEqualTo(ErrorKind.INVALID_INPUT);
+  }
+
+  @Test
+  void aGlobOfTooManyPartsIsRefused() throws Exception {
+    assertThat(project.glob("*/".repeat(60) + "a").error().message()).contains("60 parts");
   }
 
   @Test
@@ -217,5 +226,28 @@ class GlobTest {
   void nameWithALineBreakIsOneRow() throws Exception {
     touch("a\nb.txt");
     assertThat(rows(project.glob("*.txt"))).containsExactly("a\\nb.txt");
+  }
+
+  @Test
+  void generatedTextListsFilesOrIsExplained() throws Exception {
+    touch("a/a", "b");
+    String[] pieces = "a b * ** ? [ ] { } , ! \\ a/ */ - ( |".split(" ");
+    Random random = new Random(4);
+    int found = 0;
+    try (ToolHost host = project.host().build();
+        Session session = host.openSession()) {
+      for (int round = 0; round < 1000; round++) {
+        StringBuilder glob = new StringBuilder();
+        random.ints(1 + random.nextInt(4), 0, pieces.length).forEach(i -> glob.append(pieces[i]));
+        Outcome outcome = session.call("Glob", Project.input(glob.toString()));
+        if (outcome.error() == null) {
+          assertThat(rows(outcome)).as("%s", glob).isSubsetOf("a/a", "b").doesNotHaveDuplicates();
+          found += rows(outcome).size();
+        } else {
+          assertThat(outcome.error().message()).as("%s", glob).contains("The glob");
+        }
+      }
+    }
+    assertThat(found).isGreaterThan(100);
   }
 }

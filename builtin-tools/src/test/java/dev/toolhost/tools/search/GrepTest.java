@@ -124,6 +124,9 @@ class GrepTest {
     assertThat(rows(project.grep("x", "glob", "!src"))).containsExactly("docs/c.md");
     assertThat(rows(project.grep("x", "glob", "src/*.py", "path", "src")))
         .containsExactly("src/b.py");
+    assertThat(rows(project.grep("x", "glob", "!src/*.ts", "path", "src")))
+        .containsExactly("src/b.py");
+    assertThat(rows(project.grep("x", "glob", "!{src,}"))).containsExactly("docs/c.md");
     assertThat(rows(project.grep("x", "type", "python"))).containsExactly("src/b.py");
     assertThat(rows(project.grep("x", "type", "ts", "glob", "*.test.*")))
         .containsExactly("src/a.test.ts");

@@ -46,7 +46,7 @@ public final class GlobSyntax {
     return parts;
   }
 
-  /** The globs with their braces expanded. */
+  /** The globs with their braces expanded. As in a shell, {@code {a,}} gives no empty one. */
   static List<String> expand(List<String> globs) throws ToolException {
     List<String> all = new ArrayList<>();
     for (String glob : globs) {
@@ -56,7 +56,11 @@ public final class GlobSyntax {
         throw ToolException.invalidInput(
             "The glob's braces give more than " + MAX_EXPANSIONS + " patterns. Use * instead.");
       }
-      all.addAll(plain);
+      for (String choice : plain) {
+        if (!choice.isEmpty() && !choice.equals("!")) {
+          all.add(choice);
+        }
+      }
     }
     return all;
   }

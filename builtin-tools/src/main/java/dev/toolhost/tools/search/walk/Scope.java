@@ -44,7 +44,7 @@ public final class Scope {
     if (!globs.isEmpty() && !Files.isRegularFile(base)) {
       for (String glob : GlobSyntax.expand(globs)) {
         if (glob.startsWith("!")) {
-          unwanted.add(GlobSyntax.compile(glob.substring(1)));
+          exclude(glob.substring(1));
         } else {
           want(glob);
         }
@@ -55,6 +55,16 @@ public final class Scope {
     }
     for (String glob : typeGlobs) {
       types.add(GlobSyntax.compile(glob));
+    }
+  }
+
+  private void exclude(String glob) throws ToolException {
+    unwanted.add(GlobSyntax.compile(glob));
+    // With path "src", "!src/gen" is read from the working directory too, as a wanted glob is.
+    Path here = context.session().workingDirectory();
+    String lead = (base.startsWith(here) ? here.relativize(base) : base) + "/";
+    if (glob.startsWith(lead)) {
+      unwanted.add(GlobSyntax.compile("./" + glob.substring(lead.length())));
     }
   }
 
