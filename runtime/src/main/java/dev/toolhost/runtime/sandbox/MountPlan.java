@@ -70,7 +70,8 @@ final class MountPlan {
       }
     }
     // Otherwise one command could choose what the next may use.
-    for (List<Path> allowed : List.of(profile.allowWrite, profile.allowRead)) {
+    for (List<Path> allowed :
+        List.of(profile.allowWrite, profile.allowRead, settings.addedDirectoriesAsNamed())) {
       for (Path path : allowed) {
         refuseReplaceableLinks(path, "name the real path in place of " + path, MAX_LINKS);
       }

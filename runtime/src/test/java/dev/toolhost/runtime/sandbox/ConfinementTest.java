@@ -220,6 +220,14 @@ class ConfinementTest extends SandboxFixture {
   }
 
   @Test
+  void addedDirectoryThatACommandCouldRedirectIsRefused() throws Exception {
+    String andAdded = "true, 'permissions': {'additionalDirectories': ['shared']}";
+    assertThat(run(confined(andAdded), "ln -s ../user shared").code()).isZero();
+    assertThatThrownBy(() -> run(confined(andAdded), "touch shared/made"))
+        .hasMessageContainingAll("project/shared is a symbolic link", "name the real path");
+  }
+
+  @Test
   void namedPipeCanBeGuarded() throws Exception {
     assertThat(run(processes, "mkfifo .env").code()).isZero();
     assertFails(
