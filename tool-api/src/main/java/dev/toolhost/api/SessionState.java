@@ -25,6 +25,12 @@ public interface SessionState {
    */
   Optional<Path> storage();
 
+  /**
+   * A folder, which may not exist yet, for what can be made again. Writes there by tools always
+   * ask.
+   */
+  Path cacheFolder();
+
   /** The session's one value of this type. If {@link AutoCloseable}, it closes with the session. */
   <T> T value(Class<T> type, Supplier<T> initial);
 }

@@ -56,6 +56,11 @@ public final class SessionView implements SessionState {
   }
 
   @Override
+  public Path cacheFolder() {
+    return settings.request().home().resolve("cache");
+  }
+
+  @Override
   public <T> T value(Class<T> type, Supplier<T> initial) {
     return session.value(type, initial);
   }
