@@ -156,6 +156,24 @@ class ToolHostTest {
   }
 
   @Test
+  void anApprovalDoesNotFollowALinkMadeWhileThePromptIsOpen() throws Exception {
+    Approver relinks =
+        request -> {
+          try {
+            Files.createSymbolicLink(project.resolve("a.txt"), temp.resolve("outside.txt"));
+          } catch (IOException e) {
+            throw ToolException.cannot("link", e);
+          }
+          return Approver.Answer.ONCE;
+        };
+    ToolCall write = ToolCall.of("Scripted", Json.object().put("path", "a.txt"));
+    Outcome outcome = counting(Permission.ASK).start(write.withApprover(relinks)).await();
+    assertThat(outcome.error().kind()).isEqualTo(ErrorKind.DENIED);
+    assertThat(outcome.text()).contains("A link changed");
+    assertThat(runs).hasValue(0);
+  }
+
+  @Test
   void callsFailWhileChangedSettingsDoNotParse() throws Exception {
     Session session = counting(Permission.ALLOW);
     writeUserSettings("{\"permissions\": ");

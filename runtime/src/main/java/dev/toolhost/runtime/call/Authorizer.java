@@ -3,6 +3,7 @@ package dev.toolhost.runtime.call;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.Permission;
+import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.hook.Ruling;
@@ -60,6 +61,7 @@ final class Authorizer {
     if (configuration.policy().mode(grants) == PermissionMode.DONT_ASK) {
       throw unapproved(subject, verdict, "mode dontAsk does not ask");
     }
+    List<Path> shown = realPaths(subject);
     Approver.Answer answer =
         approver.equals(Approver.NOBODY)
             ? Approver.Answer.UNANSWERED
@@ -81,7 +83,24 @@ final class Authorizer {
     }
     // A person may take minutes, in which a link can move or a deny rule appear.
     decide(services.configuration().current(), subject);
+    if (!realPaths(subject).equals(shown)) {
+      throw denied(
+          subject,
+          "A link changed while the question was open, so the call would reach another file than the one approved. Call again.");
+    }
     lastVerdict = verdict;
+  }
+
+  private static List<Path> realPaths(Subject subject) {
+    List<Path> paths = new ArrayList<>();
+    for (Access access : subject.accesses()) {
+      if (access instanceof Access.Write write) {
+        paths.add(RealPath.of(write.path()));
+      } else if (access instanceof Access.Read read) {
+        paths.add(RealPath.of(read.path()));
+      }
+    }
+    return paths;
   }
 
   @Nullable Verdict lastVerdict() {
