@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -60,6 +61,17 @@ class SharedServersTest {
     assertThat(daemon.control("status")).contains("counter, counter");
     daemon.close();
     assertThat(List.of(ann, bob)).noneMatch(Count::isAlive);
+  }
+
+  @Test
+  void aNinthInstanceStopsTheLeastRecentlyUsed() throws IOException {
+    scratch.userSettings(CounterServer.settings("\"env\": {\"WHO\": \"${WHO}\"},"));
+    Map<Character, Count> counts = new HashMap<>();
+    for (char who : "abcdefghai".toCharArray()) {
+      scratch.environment().put("WHO", "caller-" + who);
+      counts.put(who, count());
+    }
+    assertThat(counts.keySet()).filteredOn(who -> !counts.get(who).isAlive()).containsExactly('b');
   }
 
   @Test

@@ -23,6 +23,7 @@ public final class Client {
   public static final long PATIENCE_MILLIS = 5_000;
 
   private final Invocation invocation;
+  private final long patienceMillis;
   private final ByteArrayOutputStream inputLent = new ByteArrayOutputStream();
   private boolean inputEnded;
   private boolean committed;
@@ -30,7 +31,12 @@ public final class Client {
   private @Nullable Question question;
 
   public Client(Invocation invocation) {
+    this(invocation, PATIENCE_MILLIS);
+  }
+
+  Client(Invocation invocation, long patienceMillis) {
     this.invocation = invocation;
+    this.patienceMillis = patienceMillis;
   }
 
   /**
@@ -50,7 +56,7 @@ public final class Client {
       SocketWarmup.start();
       Message offer = Offer.encode(invocation);
       try (Wire wire = address.connect()) {
-        wire.send(offer, PATIENCE_MILLIS);
+        wire.send(offer, patienceMillis);
         return converse(wire);
       }
     } catch (IOException e) {
@@ -88,7 +94,7 @@ public final class Client {
   private OptionalInt converse(Wire wire) throws IOException {
     while (true) {
       try {
-        Message message = wire.receive(committed ? 0 : PATIENCE_MILLIS);
+        Message message = wire.receive(committed ? 0 : patienceMillis);
         if (message.kind() == Kind.EXIT) {
           return OptionalInt.of(message.number(0));
         }
