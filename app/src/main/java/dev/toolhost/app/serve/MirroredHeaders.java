@@ -45,9 +45,13 @@ record MirroredHeaders(Headers headers) {
   }
 
   private void require(String header, @Nullable String expected) throws RpcException {
+    // A proxy that goes by the method or the version does not decode them.
+    boolean mayBeEncoded =
+        header.equals(McpHeaders.NAME) || header.startsWith(McpHeaders.PARAM_PREFIX);
     List<Optional<String>> given =
         headers.getOrDefault(header, List.of()).stream()
-            .map(value -> McpHeaders.decode(value.strip()))
+            .map(String::strip)
+            .map(value -> mayBeEncoded ? McpHeaders.decode(value) : Optional.of(value))
             .toList();
     if (!given.equals(expected == null ? List.of() : List.of(Optional.of(expected)))) {
       throw Refusals.of(

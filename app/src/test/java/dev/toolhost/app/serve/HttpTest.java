@@ -13,6 +13,7 @@ import dev.toolhost.mcp.jsonrpc.EventReader;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.protocol.McpErrors;
 import dev.toolhost.mcp.protocol.McpHeaders;
+import dev.toolhost.mcp.protocol.Revision;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -161,6 +162,27 @@ class HttpTest {
                 "Content-Type: application/json",
                 "Authorization: Bearer th1_kept"))
         .isEqualTo(200);
+  }
+
+  @Test
+  void onlyANameOrAParameterMayBeEncodedInItsHeader() throws Exception {
+    start("--http", "0", "--no-auth");
+    assertThat(statusOfGlob("tools/call", "=?base64?R2xvYg==?=")).isEqualTo(200);
+    assertThat(statusOfGlob("=?base64?dG9vbHMvY2FsbA==?=", "Glob")).isEqualTo(400);
+  }
+
+  private int statusOfGlob(String method, String name) throws Exception {
+    ObjectNode call = Peer.modern(Peer.tool("Glob", "{'pattern': '*'}"), "{}");
+    return peer.post(
+            "tools/call",
+            call,
+            McpHeaders.PROTOCOL_VERSION,
+            Revision.LATEST.id(),
+            McpHeaders.METHOD,
+            method,
+            McpHeaders.NAME,
+            name)
+        .statusCode();
   }
 
   @Test
