@@ -23,6 +23,9 @@ final class HttpReply implements Channel {
   /** Also how soon a closed connection is noticed, since only a write reveals one. */
   private static final long KEEP_ALIVE_MILLIS = 1_000;
 
+  /** The JDK keeps a buffer of twice a connection's largest write for as long as it is open. */
+  private static final int LARGEST_WRITE = 16 << 10;
+
   static final int MAX_BACKLOG = 1_000;
 
   private record Item(@Nullable Message message, boolean isLast) {}
@@ -75,7 +78,7 @@ final class HttpReply implements Channel {
       } else if (first.message() == null) {
         exchange.sendResponseHeaders(202, -1);
       } else {
-        respond(exchange, statusOf(first.message()), first.message());
+        Outlet.answer(first.message(), answer -> respond(exchange, statusOf(answer), answer));
       }
     } finally {
       closed = true;
@@ -99,12 +102,15 @@ final class HttpReply implements Channel {
     EventWriter events = new EventWriter(exchange.getResponseBody());
     for (Item item = first; ; item = items.poll(KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS)) {
       Message message = item == null ? null : item.message();
+      boolean isLast = item != null && item.isLast();
       if (message == null) {
         events.keepAlive();
+      } else if (isLast) {
+        Outlet.answer(message, events::write);
       } else {
         events.write(message);
       }
-      if (item != null && item.isLast()) {
+      if (isLast) {
         return;
       }
     }
@@ -124,7 +130,9 @@ final class HttpReply implements Channel {
     byte[] body = message.toBytes();
     exchange.getResponseHeaders().set("Content-Type", "application/json");
     exchange.sendResponseHeaders(status, body.length);
-    exchange.getResponseBody().write(body);
+    for (int done = 0; done < body.length; done += LARGEST_WRITE) {
+      exchange.getResponseBody().write(body, done, Math.min(LARGEST_WRITE, body.length - done));
+    }
     // Closing first drains the request on Java 25, and a refused body may never arrive.
     exchange.getResponseBody().flush();
   }

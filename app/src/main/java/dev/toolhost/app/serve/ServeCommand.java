@@ -62,7 +62,7 @@ public final class ServeCommand implements Subcommand {
         Dispatcher dispatcher =
             new Dispatcher(workspace, options.has("--lazy"), limits, guard::isNested, notices);
         new StdioEndpoint(dispatcher, invocation.in(), invocation.out())
-            .serve(options.value("--session"));
+            .serve(options.value("--session"), limits.grace());
       } else {
         HttpEndpoint.serve(workspace, address, options, limits, notices);
       }

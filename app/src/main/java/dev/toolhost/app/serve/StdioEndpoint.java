@@ -4,21 +4,15 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.mcp.jsonrpc.LineReader;
 import dev.toolhost.mcp.jsonrpc.LineWriter;
 import dev.toolhost.mcp.jsonrpc.Message;
-import dev.toolhost.mcp.jsonrpc.RpcError;
-import dev.toolhost.runtime.call.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** Serves one client, a message a line. */
 final class StdioEndpoint implements Channel {
-  /** How long to wait for each further answer once the input has ended, as it does with a pipe. */
-  private static final Duration GRACE = Duration.ofSeconds(5);
-
   private final Dispatcher dispatcher;
   private final InputStream in;
   private final LineWriter out;
@@ -32,7 +26,8 @@ final class StdioEndpoint implements Channel {
   }
 
   /** Returns when the client has gone, or soon after an interrupt. */
-  void serve(@Nullable String sessionName) throws ToolException, InterruptedException {
+  void serve(@Nullable String sessionName, Duration grace)
+      throws ToolException, InterruptedException {
     Client client = new Client(dispatcher.openSession(sessionName), false);
     client.watch().attach(this);
     // Read on another thread, because an interrupt does not end a read.
@@ -45,7 +40,7 @@ final class StdioEndpoint implements Channel {
       patient = false;
     }
     dispatcher.hangUp(client);
-    client.awaitAnswers(patient ? GRACE : Duration.ZERO);
+    client.awaitAnswers(patient ? grace : Duration.ZERO);
     client.close();
     client.awaitAnswers(Duration.ofSeconds(1));
   }
@@ -69,8 +64,7 @@ final class StdioEndpoint implements Channel {
       out.write(message);
       return true;
     } catch (IOException closed) {
-      broken = true;
-      ended.countDown();
+      breakOff();
       return false;
     }
   }
@@ -79,14 +73,15 @@ final class StdioEndpoint implements Channel {
   public void finish(@Nullable Message answer) {
     try {
       if (answer != null) {
-        send(answer);
+        Outlet.answer(answer, out::write);
       }
-    } catch (OutOfMemoryError | UncheckedIOException unwritable) {
-      // Nothing else would tell the client to stop waiting.
-      RpcError error = Refusals.error(Failures.explain("Writing the answer", unwritable));
-      send(
-          new Message.ErrorResponse(
-              answer instanceof Message.Response lost ? lost.id() : null, error));
+    } catch (IOException closed) {
+      breakOff();
     }
+  }
+
+  private void breakOff() {
+    broken = true;
+    ended.countDown();
   }
 }

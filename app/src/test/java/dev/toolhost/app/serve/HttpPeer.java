@@ -31,11 +31,19 @@ final class HttpPeer implements AutoCloseable {
   URI url;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final Running server;
+  private final AutoCloseable server;
 
   HttpPeer(Scratch scratch, Limits limits, String... flags) throws IOException {
-    server = new Running(scratch, limits, flags);
-    url = server.url();
+    this(new Running(scratch, limits, flags));
+  }
+
+  private HttpPeer(Running server) throws IOException {
+    this(server.url(), server);
+  }
+
+  HttpPeer(URI url, AutoCloseable server) {
+    this.url = url;
+    this.server = server;
   }
 
   /** The status of a handshake with exactly these headers, which the JDK's client cannot send. */
@@ -108,7 +116,7 @@ final class HttpPeer implements AutoCloseable {
     return postModern("subscriptions/listen", json("{'notifications': {}}"), headers);
   }
 
-  private HttpResponse<InputStream> postModern(String method, ObjectNode params, String... headers)
+  HttpResponse<InputStream> postModern(String method, ObjectNode params, String... headers)
       throws Exception {
     List<String> all =
         new ArrayList<>(
@@ -119,7 +127,7 @@ final class HttpPeer implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException, InterruptedException {
+  public void close() throws Exception {
     server.close();
   }
 }

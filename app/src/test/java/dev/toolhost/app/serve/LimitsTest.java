@@ -5,6 +5,7 @@ import static dev.toolhost.app.serve.Peer.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpServer;
@@ -12,6 +13,7 @@ import dev.toolhost.api.Json;
 import dev.toolhost.app.Scratch;
 import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.protocol.McpHeaders;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -22,6 +24,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,7 +48,7 @@ class LimitsTest {
       throws IOException {
     return new HttpPeer(
         scratch,
-        new Limits(LONG, 1, sessions, idle, idleWhenFull, openRequests),
+        new Limits(LONG, LONG, 1, sessions, idle, idleWhenFull, openRequests),
         "--http",
         "0",
         "--no-auth",
@@ -54,7 +57,7 @@ class LimitsTest {
 
   private Peer serveStdio(Peer.Era era, Duration patience) throws IOException {
     return new Peer(
-        new Running(scratch, new Limits(patience, 1, 1, LONG, LONG, 1)),
+        new Running(scratch, new Limits(patience, patience, 1, 1, LONG, LONG, 1)),
         era,
         "{'elicitation': {}}");
   }
@@ -141,6 +144,69 @@ class LimitsTest {
     } finally {
       server.destroy();
       server.waitFor();
+    }
+  }
+
+  @Test
+  void idleConnectionsKeepNoCopyOfTheirLargeAnswers() throws Exception {
+    int size = 3 << 20;
+    scratch.write("big.txt", "x".repeat(size));
+    scratch.write(
+        scratch.toolhostHome() + "/resources/big.yaml", "{uri: 'a://big', file: big.txt}");
+    ProcessBuilder builder = scratch.process("serve", "--http", "0", "--no-auth", "--yes");
+    builder.command().add(1, "-Xmx64m");
+    Process server = builder.start();
+    try {
+      URI url = Running.urlIn(server.errorReader());
+      List<HttpPeer> connected = new ArrayList<>();
+      while (connected.size() < 12) {
+        HttpPeer peer = new HttpPeer(url, () -> {});
+        connected.add(peer);
+        JsonNode reply =
+            HttpPeer.first(peer.postModern("resources/read", json("{'uri': 'a://big'}")));
+        assertThat(reply.at("/result/contents/0/text").asText().length())
+            .as(reply.path("error").toString())
+            .isEqualTo(size);
+      }
+    } finally {
+      server.destroy();
+      server.waitFor();
+    }
+  }
+
+  @Test
+  void anAnswerThatCannotBeEncodedBecomesAnErrorOnEveryTransport() throws Exception {
+    ObjectNode tooDeep = Json.object();
+    for (int depth = 0; depth <= 2 * Json.MAX_DEPTH; depth++) {
+      tooDeep = Json.object().set("a", tooDeep);
+    }
+    Message answer = new Message.Response(new TextNode("mine"), tooDeep);
+    ByteArrayOutputStream stdio = new ByteArrayOutputStream();
+    new StdioEndpoint(null, InputStream.nullInputStream(), stdio).finish(answer);
+    String plain = responseAfter(reply -> reply.finish(answer));
+    String streamed =
+        responseAfter(
+            reply -> {
+              reply.send(new Message.Notification("news", Json.object()));
+              reply.finish(answer);
+            });
+
+    assertThat(List.of(stdio.toString(UTF_8), plain, streamed))
+        .allMatch(text -> text.contains("\"id\":\"mine\",\"error\""));
+  }
+
+  @Test
+  void aCallThatOutlastsTheInputIsCancelled() throws Exception {
+    scratch.userSettings("{\"permissions\": {\"allow\": [\"Bash\"]}}");
+    try (Peer peer = serveStdio(Peer.Era.LEGACY, Duration.ZERO)) {
+      int id =
+          peer.send(
+              "tools/call",
+              Peer.tool("Bash", "{'command': 'echo up; sleep 100'}")
+                  .set("_meta", json("{'progressToken': 1}")));
+      peer.heard("notifications/progress");
+      peer.endInput();
+      assertThat(text(peer.reply(id))).contains("cancelled");
     }
   }
 

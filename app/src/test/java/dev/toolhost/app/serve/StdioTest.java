@@ -2,21 +2,16 @@ package dev.toolhost.app.serve;
 
 import static dev.toolhost.app.serve.Peer.json;
 import static dev.toolhost.app.serve.Peer.text;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.app.Scratch;
-import dev.toolhost.mcp.jsonrpc.Message;
 import dev.toolhost.mcp.jsonrpc.RpcError;
 import dev.toolhost.mcp.protocol.McpErrors;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -126,18 +121,6 @@ class StdioTest {
       assertThat(text(peer.request("tools/call", call))).contains("begun");
       assertThat(peer.unclaimed()).isEmpty();
     }
-  }
-
-  @Test
-  void anAnswerThatCannotBeWrittenBecomesAnError() throws Exception {
-    ObjectNode tooDeep = Json.object();
-    for (int depth = 0; depth <= 2 * Json.MAX_DEPTH; depth++) {
-      tooDeep = Json.object().set("a", tooDeep);
-    }
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    new StdioEndpoint(null, InputStream.nullInputStream(), out)
-        .finish(new Message.Response(new TextNode("mine"), tooDeep));
-    assertThat(Json.parse(out.toString(UTF_8)).toString()).contains("\"id\":\"mine\",\"error\"");
   }
 
   @Test
