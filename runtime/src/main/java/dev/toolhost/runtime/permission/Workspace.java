@@ -52,6 +52,9 @@ record Workspace(Path root, Path start, List<Path> directories, Path userHome) {
       return Set.of(source.scope() == Scope.FLAG && source.file() == null ? start : root);
     }
     Set<Path> bases = new LinkedHashSet<>(List.of(root, start));
+    if (source.scope() == Scope.ENCLOSING) {
+      bases.add(source.base());
+    }
     if (!anchored) {
       bases.addAll(directories);
     }

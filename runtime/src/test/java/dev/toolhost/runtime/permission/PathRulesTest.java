@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.toolhost.api.Access;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.List;
@@ -62,6 +63,17 @@ class PathRulesTest {
     String rule = "Edit(" + pattern + ")";
     assertThat(project.allow(rule).permission(project.write(path))).isEqualTo(allows ? ALLOW : ASK);
     assertThat(project.deny(rule).permission(project.write(path)) == DENY).isEqualTo(denies);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"./project/keys/a", "project/keys/**", "project", "/project/keys", "keys/*"})
+  void anEnclosingProjectsPathsStartFromItsOwnRoot(String pattern) throws Exception {
+    Files.writeString(
+        project.file("../.toolhost/settings.json"),
+        "{\"permissions\": {\"deny\": [\"Read(" + pattern + ")\"]}}");
+
+    assertThat(project.permission(project.read("keys/a"))).isEqualTo(DENY);
+    assertThat(project.permission(project.read("../other/a"))).isEqualTo(ASK);
   }
 
   @Test
