@@ -3,6 +3,7 @@ package dev.toolhost.runtime.permission;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.runtime.permission.CommandPattern.Reading;
 import dev.toolhost.runtime.permission.Finding.Step;
+import dev.toolhost.runtime.permission.ShellPaths.Named;
 import dev.toolhost.runtime.shell.Action;
 import dev.toolhost.runtime.shell.Action.Effect;
 import dev.toolhost.runtime.shell.Folders;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param trusted the user has trusted this project, and so its repository's configuration
  */
-record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
+record CommandJudge(PathJudge paths, boolean trusted) {
 
   /** The first deny or ask rule that fires, or else the first that might. */
   static @Nullable Finding objection(Call call, Action.Command command, String what) {
@@ -42,7 +44,7 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
   }
 
   /** What allows a command to which there is no objection, short of a grant for the whole call. */
-  Finding permit(Call call, Action.Command command, String what) {
+  Finding permit(Call call, Action.Command command, List<Named> files, String what) {
     for (int start : command.starts().subList(0, command.harmlessLayers() + 1)) {
       Reading reading = Reading.of(command.words().subList(start, command.words().size()));
       int named = command.wordsToName(start);
@@ -57,12 +59,15 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
       }
     }
     String obstacle =
-        command.effect() == Effect.UNKNOWN ? command.caveat() : obstacle(call, command);
+        command.effect() == Effect.UNKNOWN ? command.caveat() : obstacle(call, command, files);
     if (command.effect() != Effect.UNKNOWN && obstacle.isEmpty()) {
       return Finding.of(Step.NEEDS_NO_GRANT, what, what + " only reads, and needs no approval.");
     }
     Finding answer = call.ownAnswer(what, remedies(command));
-    return answer.allows() || obstacle.isEmpty()
+    if (answer.allows()) {
+      return Objects.requireNonNullElse(outside(call, files), answer);
+    }
+    return obstacle.isEmpty()
         ? answer
         : new Finding(
             Step.NOT_COVERED,
@@ -72,19 +77,32 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
             answer.remedies());
   }
 
+  /** The boundary of the working directories comes before the tool's own answer. */
+  private @Nullable Finding outside(Call call, List<Named> files) {
+    for (Named named : files) {
+      for (Target target : named.targets()) {
+        Finding found = paths.permit(call, target, named.use().write(), true);
+        if (found.step() == Step.OUTSIDE) {
+          return found;
+        }
+      }
+    }
+    return null;
+  }
+
   boolean isReadOnly(Action.Command command) {
     return command.effect() == Effect.READ_ONLY
         || (command.effect() != Effect.UNKNOWN && isTrustedRepository(command.folders()));
   }
 
   /** Why a read-only command cannot run unasked; empty if it can. */
-  private String obstacle(Call call, Action.Command command) {
+  private String obstacle(Call call, Action.Command command, List<Named> files) {
     if (!isReadOnly(command)) {
       return "a repository's configuration can run commands, so git runs unasked only in a trusted project's own repository (toolhost trust)";
     }
     boolean recursive = command.effect() == Effect.GIT_CONTENT;
-    for (Action.FileUse use : command.operands()) {
-      ShellFiles.Named named = files.resolve(use.path(), command.folders());
+    for (Named named : files) {
+      Action.FileUse use = named.use();
       if (!named.complete()) {
         return "which file " + use.path().text() + " is cannot be known beforehand";
       }
@@ -93,7 +111,7 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
         if (!paths.permit(call, target, false, true).allows()) {
           return target.describe(false) + " is outside the working directories";
         }
-        if (intoFolder && isDiff(command)) {
+        if (intoFolder && command.program().equals("diff")) {
           return "diff follows the links in a folder";
         }
         recursive |= intoFolder;
@@ -101,14 +119,6 @@ record CommandJudge(PathJudge paths, ShellFiles files, boolean trusted) {
     }
     Rule rule = recursive ? ShellFiles.anyRule(call, false, "/") : null;
     return rule == null ? "" : "it could show files that the rule " + rule.text() + " covers";
-  }
-
-  private static boolean isDiff(Action.Command command) {
-    return command
-        .words()
-        .get(command.starts().get(command.starts().size() - 1))
-        .text()
-        .equals("diff");
   }
 
   /** A folder below the root may be another repository, or be laid out as a bare one. */

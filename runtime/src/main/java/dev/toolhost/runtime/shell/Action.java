@@ -2,6 +2,7 @@ package dev.toolhost.runtime.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that a script does. */
 public sealed interface Action {
@@ -26,6 +27,12 @@ public sealed interface Action {
       Folders folders,
       boolean nested)
       implements Action {
+    /** The program that finally runs; empty if there are only assignments. */
+    public String program() {
+      int start = starts.get(starts.size() - 1);
+      return start < words.size() ? words.get(start).baseName() : "";
+    }
+
     /** How many words, from this layer on, an allow rule with a wildcard has to spell out. */
     public int wordsToName(int start) {
       return exactOnly
@@ -39,9 +46,8 @@ public sealed interface Action {
       for (int start : starts) {
         readings.add(words.subList(start, words.size()));
       }
-      List<Word> inner = readings.get(readings.size() - 1);
-      if (!inner.isEmpty() && inner.get(0).baseName().equals("git")) {
-        readings.add(Git.withoutGlobalOptions(inner));
+      if (program().equals("git")) {
+        readings.add(Git.withoutGlobalOptions(readings.get(readings.size() - 1)));
       }
       return readings;
     }
@@ -59,12 +65,17 @@ public sealed interface Action {
   record Unclear(String source, String why, boolean hidesCommands, boolean wholeScript)
       implements Action {}
 
-  /** A file that a command names. */
-  record FileUse(Word path, boolean write, Reach reach) {}
+  /**
+   * A file that a command names.
+   *
+   * @param copied if given, the use is of what this is called once copied into the folder at path
+   */
+  record FileUse(Word path, boolean write, Reach reach, @Nullable Word copied) {}
 
   /** How much below a folder is touched. */
   enum Reach {
     ITSELF,
+    /** It lists what is below, or changes some of it. */
     NAMES_BELOW,
     CONTENT_BELOW
   }

@@ -1,16 +1,45 @@
 package dev.toolhost.runtime.shell;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The uses of bash's own commands that only print, or steer the script itself. */
+/** What bash's own commands do to the script that runs them. */
 final class Builtins {
   private Builtins() {}
 
+  /**
+   * What a command changes about the meaning of the script's other words.
+   *
+   * @param assigned the variables that are set in front of it
+   */
+  static List<Trait> traits(String program, List<Word> arguments, List<String> assigned) {
+    List<Trait> traits = new ArrayList<>();
+    switch (program) {
+      case "trap" -> traits.add(Trait.BLURS_MOVES);
+      case "shopt" -> traits.addAll(List.of(Trait.CHANGES_GLOBS, Trait.BLURS_MOVES));
+      case "export", "declare", "typeset", "local", "readonly", "unset", "read", "printf" -> {
+        for (Word word : arguments) {
+          traits.addAll(Variables.traitsOfSetting(SimpleCommand.variableName(word.text())));
+        }
+      }
+      default -> {}
+    }
+    // In front of any other program, a variable changes nothing that rules can see.
+    if (List.of(":", "cd", "pushd", "eval").contains(program)
+        || Indirection.SHELLS.contains(program)) {
+      for (String name : assigned) {
+        traits.addAll(Variables.traitsOfSetting(name));
+      }
+    }
+    return traits;
+  }
+
+  /** Whether it only prints what the script spells out, or steers the script itself. */
   static boolean isHarmless(String program, List<Word> arguments) {
     if (program.equals("echo")) {
       for (Word word : arguments) {
-        if (!word.isLiteral() && !expandsOnlyStatus(word)) {
+        if (!word.isLiteral() && !expandsOnlyStatus(word) && !isQuotedOutput(word)) {
           return false;
         }
       }
@@ -35,6 +64,11 @@ final class Builtins {
       case "read" -> texts.stream().allMatch(text -> text.equals("-r") || isOwnVariable(text));
       default -> false;
     };
+  }
+
+  /** The commands in {@code "$(date)"} are judged in their own right. */
+  private static boolean isQuotedOutput(Word word) {
+    return word.dynamic() && !word.splits() && !word.text().replace("$(", "").contains("$");
   }
 
   /** {@code $?} is always a number. */

@@ -50,29 +50,43 @@ final class Find {
   private static final Set<String> WRITING =
       Set.of("-delete", "-fprint", "-fprint0", "-fprintf", "-fls");
 
+  /** With only these, {@code -delete} is as good as {@code rm -r}. */
+  private static final Set<String> UNSELECTIVE =
+      Set.of("-delete", "-depth", "-mindepth", "-xdev", "-print");
+
   private Find() {}
 
   static Usage usage(List<Word> arguments) {
-    int at = 0;
+    int first = 0;
+    while (first < arguments.size()
+        && List.of("-H", "-L", "-P").contains(arguments.get(first).text())) {
+      first++;
+    }
+    int at = first;
     while (at < arguments.size()
         && !arguments.get(at).text().startsWith("-")
         && !PLAIN.contains(arguments.get(at).text())) {
       at++;
     }
-    List<Word> roots = Usage.orHere(arguments.subList(0, at));
-    boolean readOnly = Usage.allLiteral(arguments);
+    List<Word> roots = Usage.orHere(arguments.subList(first, at));
+    boolean readOnly = first == 0 && Usage.allLiteral(arguments);
+    boolean deletes = false;
+    boolean selects = false;
     List<Word> written = new ArrayList<>();
     while (at < arguments.size()) {
       String primary = arguments.get(at).text();
       readOnly &= PLAIN.contains(primary) || VALUED.contains(primary);
+      selects |= !UNSELECTIVE.contains(primary);
       if (primary.equals("-delete")) {
-        written.addAll(roots);
+        deletes = true;
       } else if (WRITING.contains(primary) && at + 1 < arguments.size()) {
         written.add(arguments.get(at + 1));
       }
       at += VALUED.contains(primary) ? 2 : 1;
     }
-    return Usage.reading(readOnly, roots, Reach.NAMES_BELOW).and(written, true, Reach.ITSELF);
+    return Usage.reading(readOnly, roots, Reach.NAMES_BELOW)
+        .and(deletes ? roots : List.of(), true, selects ? Reach.NAMES_BELOW : Reach.CONTENT_BELOW)
+        .and(written, true, Reach.ITSELF);
   }
 
   /** Whether it runs or changes something, or an expansion could make it. */

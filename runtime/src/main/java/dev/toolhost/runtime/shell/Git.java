@@ -25,9 +25,9 @@ final class Git {
     return plain;
   }
 
-  /** Whether the arguments start with {@code -C folder}. */
-  static boolean changesFolder(List<Word> arguments) {
-    return arguments.size() > 1 && startsWith(arguments, "-C");
+  /** The folders that {@code -C} enters, in turn. */
+  static List<Word> folders(List<Word> arguments) {
+    return GLOBAL.parse(arguments, true).valuesOf("C");
   }
 
   /** Whether {@code -c} defines an alias, which can stand for any command. */
@@ -46,9 +46,8 @@ final class Git {
     if (command.isEmpty() || !command.get(0).isLiteral()) {
       return Usage.UNKNOWN;
     }
-    Usage usage = usage(command.get(0).text(), Programs.afterFirst(command));
-    int options = arguments.size() - command.size();
-    boolean plain = options == 0 || (options == 1 && arguments.get(0).text().equals("--no-pager"));
+    Usage usage = usage(command.get(0).text(), Usage.afterFirst(command));
+    boolean plain = List.of("C", "no-pager").containsAll(global.flags());
     return plain ? usage : new Usage(Effect.UNKNOWN, usage.files());
   }
 
@@ -70,15 +69,20 @@ final class Git {
       case "describe" -> summary(new Syntax("", "", "tags always long abbrev"), rest, true);
       case "branch" ->
           summary(
-              new Syntax("arv", "", "all remotes list show-current sort="),
+              new Syntax(
+                  "arv",
+                  "",
+                  "all remotes list show-current verbose sort= format= contains= merged= no-merged="),
               rest,
               startsWith(rest, "--list"));
       case "merge-base" -> summary(new Syntax("", "", "is-ancestor"), rest, true);
-      case "stash" ->
+      case "stash", "worktree" ->
           rest.size() == 1 && startsWith(rest, "list")
               ? new Usage(Effect.GIT_SUMMARY, List.of())
               : Usage.UNKNOWN;
-      case "remote" -> summary(new Syntax("v", "", "verbose"), rest, false);
+      case "remote" -> summary(new Syntax("v", "", "verbose"), rest, startsWith(rest, "get-url"));
+      case "ls-tree" -> summary(new Syntax("dlrtz", "", "name-only"), rest, true);
+      case "shortlog" -> summary(new Syntax("ens", "", "all no-merges"), rest, true);
       case "tag" ->
           summary(
               new Syntax("l", "", "list sort="),
@@ -99,7 +103,7 @@ final class Git {
 
   private static Usage grep(Options options) {
     return new Usage(options.understood() ? Effect.GIT_CONTENT : Effect.UNKNOWN, List.of())
-        .and(Programs.afterFirst(options.operands()), false, Reach.ITSELF);
+        .and(Usage.afterFirst(options.operands()), false, Reach.ITSELF);
   }
 
   /** An operand turns some subcommands from listing into creating. */

@@ -2,13 +2,19 @@ package dev.toolhost.runtime.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Peels the assignments and launchers off a command, to reach the program that finally runs. */
 final class Layers {
   private static final int MAX_LAYERS = 16;
 
+  /** With no command, these take commands from their input. */
+  private static final Set<String> STARTING_A_SHELL =
+      Set.of("su", "runuser", "script", "parallel", "unshare", "nsenter", "chroot");
+
   final List<Word> words;
   final List<Integer> starts = new ArrayList<>(List.of(0));
+  final List<String> assigned = new ArrayList<>();
   int harmless;
   String caveat = "";
   boolean exactOnly;
@@ -65,7 +71,14 @@ final class Layers {
     for (Word assignment : inner().subList(0, count)) {
       String name = SimpleCommand.variableName(assignment.text());
       boolean subscript = assignment.text().startsWith("[", name.length());
-      if (subscript || !(standalone ? Variables.isScriptsOwn(name) : Variables.isHarmless(name))) {
+      boolean splitsLines =
+          name.equals("IFS") && count < inner().size() && inner().get(count).text().equals("read");
+      boolean safe =
+          standalone ? Variables.isScriptsOwn(name) : splitsLines || Variables.isHarmless(name);
+      assigned.add(name);
+      // Bash expands its trace prompt before each command.
+      guessed |= name.equals("PS4") && assignment.text().matches("(?s).*(\\$\\(|`).*");
+      if (subscript || !safe) {
         object("setting " + name + " can change what a command does");
       }
     }
@@ -90,6 +103,7 @@ final class Layers {
         !options.understood()
             || (launcher.skipped() > 0 && !operands.isEmpty() && !operands.get(0).isLiteral());
     if (operands.size() <= launcher.skipped()) {
+      guessed |= STARTING_A_SHELL.contains(name);
       return false;
     }
     boolean altered = (name.equals("env") || name.equals("xargs")) && !options.flags().isEmpty();
@@ -114,7 +128,7 @@ final class Layers {
       case "env", "sudo", "time" -> {
         int count = 0;
         for (Word word : inner()) {
-          if (word.dynamic() || !word.text().contains("=")) {
+          if (word.splits() || !word.text().substring(0, word.known()).contains("=")) {
             break;
           }
           count++;

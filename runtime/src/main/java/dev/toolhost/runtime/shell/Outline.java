@@ -31,8 +31,8 @@ record Outline(List<Mark> marks, Map<Integer, Integer> substitutionEnds, boolean
 
   record Mark(Kind kind, int start, int end) {}
 
-  static Outline oneCommand(int start, int end) {
-    return new Outline(List.of(new Mark(Kind.COMMAND, start, end)), Map.of(), true);
+  static Outline oneCommand(int length) {
+    return new Outline(List.of(new Mark(Kind.COMMAND, 0, length)), Map.of(), true);
   }
 
   static Outline of(TSTree tree) {

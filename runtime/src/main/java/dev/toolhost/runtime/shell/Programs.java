@@ -1,20 +1,75 @@
 package dev.toolhost.runtime.shell;
 
+import dev.toolhost.runtime.shell.Action.Effect;
 import dev.toolhost.runtime.shell.Action.Reach;
 import dev.toolhost.runtime.shell.Options.Syntax;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
- * The read-only commands, and the file commands whose operands path rules reach. Options are listed
- * by what is safe: one that writes, runs a program or follows links is simply absent.
+ * The read-only commands. Options are listed by what is safe: one that writes, runs a program or
+ * follows links is simply absent.
  */
 final class Programs {
   private static final String DIGITS = "0123456789";
+  private static final Set<String> OPEN_NO_FILE =
+      Set.of(
+          ": basename dirname false id nproc pwd seq sleep tr true type uname which whoami"
+              .split(" "));
+
+  /** A file that a leading {@code *} matches could be named like an option that writes or runs. */
+  private static final Set<String> CAN_ACT = Set.of("sort", "rg", "sed", "find", "diff");
 
   private Programs() {}
 
-  static Usage usage(String program, List<Word> arguments) {
+  /**
+   * What a program does with these arguments.
+   *
+   * @param piped its standard input is a pipe
+   */
+  static Usage usage(String program, List<Word> arguments, boolean piped) {
+    Usage usage = asWritten(program, arguments, piped);
+    if (usage.effect() != Effect.UNKNOWN || Usage.allLiteral(arguments)) {
+      return usage;
+    }
+    // Whatever is expanded has to stand where files do, so that it gets checked.
+    Set<Word> files = new HashSet<>();
+    usage.files().forEach(file -> files.add(file.path()));
+    for (Word word : arguments) {
+      boolean checked =
+          files.contains(word) ? word.isPipe() || isPlainGlob(program, word) : isNameFilter(word);
+      if (!word.isLiteral() && !checked) {
+        return usage;
+      }
+    }
+    return effectOfText(program, arguments) == Effect.READ_ONLY
+        ? new Usage(Effect.READ_ONLY, usage.files())
+        : usage;
+  }
+
+  /**
+   * What {@code ?} and sets match depends on the locale, and before bash 5.2 {@code .*} matches
+   * {@code ..}. A second file is one that uniq writes.
+   */
+  private static boolean isPlainGlob(String program, Word word) {
+    return word.glob() != null
+        && !word.text().matches("(?s)-.*|.*[?\\[].*|(.*/)?\\.+\\*.*")
+        && !program.equals("uniq")
+        && !(word.text().startsWith("*") && CAN_ACT.contains(program));
+  }
+
+  /** Whatever files this may match, it stays the same option. */
+  private static boolean isNameFilter(Word word) {
+    return word.glob() != null && word.text().matches("--(include|exclude|exclude-dir|glob)=.*");
+  }
+
+  private static Effect effectOfText(String program, List<Word> arguments) {
+    List<Word> literals = arguments.stream().map(word -> Word.literal(word.text())).toList();
+    return asWritten(program, literals, false).effect();
+  }
+
+  private static Usage asWritten(String program, List<Word> arguments, boolean piped) {
     return switch (program) {
       case "echo",
           "printf",
@@ -29,23 +84,12 @@ final class Programs {
           noFiles(Builtins.isHarmless(program, arguments));
       case "date" -> date(new Syntax("uRI", "", "utc").parse(arguments, false));
       case "nl" -> files(new Syntax("", "bnsvw", ""), arguments);
-      case "realpath" -> files(new Syntax("ems", "", ""), arguments);
+      case "realpath", "readlink" -> files(new Syntax("efms", "", ""), arguments);
+      case "tac", "rev", "md5sum", "sha1sum", "sha256sum", "sha512sum" ->
+          files(new Syntax("", "", ""), arguments);
+      case "comm", "cmp" -> files(new Syntax("123ls", "", ""), arguments);
+      case "paste" -> files(new Syntax("s", "d", ""), arguments);
       case "sed" -> sed(new Syntax("nEr", "ef", "expression= file=").parse(arguments, false));
-      case "pwd",
-          "type",
-          "true",
-          "false",
-          ":",
-          "whoami",
-          "uname",
-          "basename",
-          "dirname",
-          "sleep",
-          "seq",
-          "tr",
-          "which" ->
-          noFiles(Usage.allLiteral(arguments));
-
       case "test", "[", "[[" ->
           fileTest(
               arguments.subList(
@@ -74,62 +118,17 @@ final class Programs {
               new Syntax("abchkmsx", "d", "max-depth= summarize human-readable apparent-size")
                   .parse(arguments, false),
               Reach.NAMES_BELOW);
-      case "grep", "egrep", "fgrep", "rg" -> grep(program.equals("rg"), arguments);
+      case "grep", "egrep", "fgrep", "rg" -> grep(program.equals("rg"), arguments, piped);
       case "diff" ->
           diff(
               new Syntax("abBciNqrsuwy", "UC", "brief color unified recursive")
                   .parse(arguments, false));
       case "find" -> Find.usage(arguments);
       case "git" -> Git.usage(arguments);
-      default -> others(program, arguments);
-    };
-  }
-
-  private static Usage others(String program, List<Word> arguments) {
-    Options options = new Syntax("", "", "").parse(arguments, false);
-    List<Word> operands = options.operands();
-    return switch (program) {
-      case "less",
-          "more",
-          "tac",
-          "od",
-          "xxd",
-          "hexdump",
-          "strings",
-          "base64",
-          "base32",
-          "cmp",
-          "comm",
-          "paste",
-          "rev",
-          "fold",
-          "md5sum",
-          "sha1sum",
-          "sha256sum",
-          "zcat",
-          "source",
-          "." ->
-          Usage.reading(false, operands, Reach.ITSELF);
-      case "jq" -> Usage.reading(false, afterFirst(operands), Reach.ITSELF);
-      case "awk", "gawk" -> scripted(new Syntax("", "Ffv", "file=").parse(arguments, false), false);
-      case "tar", "zip" ->
-          Usage.reading(
-              false,
-              new Syntax("", "", "exclude=").parse(arguments, false).operands(),
-              Reach.CONTENT_BELOW);
-      case "rm", "chmod", "chown" ->
-          Usage.UNKNOWN.and(
-              operands,
-              true,
-              options.has("r", "R", "recursive") ? Reach.CONTENT_BELOW : Reach.ITSELF);
-      case "rmdir", "unlink", "touch", "mkdir", "truncate", "shred" ->
-          Usage.UNKNOWN.and(operands, true, Reach.ITSELF);
-      case "cp", "mv", "ln", "install" ->
-          copy(program, new Syntax("", "tSm", "target-directory=").parse(arguments, false));
-      case "dd" ->
-          Usage.reading(false, valuesAfter("if=", operands), Reach.ITSELF)
-              .and(valuesAfter("of=", operands), true, Reach.ITSELF);
-      default -> Usage.UNKNOWN;
+      default ->
+          OPEN_NO_FILE.contains(program)
+              ? noFiles(Usage.allLiteral(arguments))
+              : FileCommands.usage(program, arguments);
     };
   }
 
@@ -139,12 +138,9 @@ final class Programs {
 
   /** Whether only its expansions keep this command from being a read-only one. */
   static boolean lacksOnlyLiterals(String program, List<Word> arguments) {
-    if (Usage.allLiteral(arguments)
-        || usage(program, arguments).effect() != Action.Effect.UNKNOWN) {
-      return false;
-    }
-    List<Word> literals = arguments.stream().map(word -> Word.literal(word.text())).toList();
-    return usage(program, literals).effect() != Action.Effect.UNKNOWN;
+    return !Usage.allLiteral(arguments)
+        && usage(program, arguments, false).effect() == Effect.UNKNOWN
+        && effectOfText(program, arguments) != Effect.UNKNOWN;
   }
 
   /** Any operand but a format sets the clock. */
@@ -156,12 +152,12 @@ final class Programs {
 
   private static Usage fileTest(List<Word> words) {
     List<Word> test =
-        !words.isEmpty() && words.get(0).text().equals("!") ? afterFirst(words) : words;
+        !words.isEmpty() && words.get(0).text().equals("!") ? Usage.afterFirst(words) : words;
     boolean simple =
         test.size() == 2
             && Usage.allLiteral(test)
             && List.of("-e", "-f", "-d", "-s", "-r", "-w", "-x", "-L").contains(test.get(0).text());
-    return simple ? Usage.reading(true, afterFirst(test), Reach.ITSELF) : Usage.UNKNOWN;
+    return simple ? Usage.reading(true, Usage.afterFirst(test), Reach.ITSELF) : Usage.UNKNOWN;
   }
 
   private static Usage files(Syntax syntax, List<Word> arguments) {
@@ -176,7 +172,7 @@ final class Programs {
   }
 
   private static Usage uniq(Options options) {
-    List<Word> output = afterFirst(options.operands());
+    List<Word> output = Usage.afterFirst(options.operands());
     return Usage.reading(options.understood() && output.isEmpty(), options.operands(), Reach.ITSELF)
         .and(output, true, Reach.ITSELF);
   }
@@ -194,86 +190,51 @@ final class Programs {
     return Usage.reading(options.understood(), options.operands(), Reach.CONTENT_BELOW);
   }
 
-  private static Usage grep(boolean ripgrep, List<Word> arguments) {
+  private static Usage grep(boolean ripgrep, List<Word> arguments, boolean piped) {
     String names =
-        "regexp= file= color count ignore-case line-number files-with-matches invert-match word-regexp fixed-strings only-matching max-count= context= after-context= before-context= quiet line-buffered with-filename no-filename files-without-match ";
+        "regexp= file= count ignore-case line-number files-with-matches invert-match word-regexp fixed-strings only-matching max-count= context= after-context= before-context= quiet line-buffered with-filename no-filename files-without-match ";
     Syntax syntax =
         ripgrep
             ? new Syntax(
                 "cFHiIlnNoPqsSuUvwx",
-                "ABCefgmMtT",
+                "ABCdEefgjmMrtT",
                 names
-                    + "glob= type= hidden files no-heading no-ignore smart-case multiline sort= max-depth= max-columns=")
+                    + "color= glob= iglob= type= type-not= replace= encoding= threads= max-filesize= hidden files no-heading no-ignore smart-case multiline sort= max-depth= max-columns=")
             : new Syntax(
                 "abcEFGhHiIlLnoPqrsvwxzZ" + DIGITS,
                 "ABCefm",
-                names + "recursive extended-regexp include= exclude= exclude-dir=");
+                names + "color recursive extended-regexp include= exclude= exclude-dir=");
     Options options = syntax.parse(arguments, false);
     List<Word> paths =
         options.has("e", "f", "regexp", "file", "files")
             ? options.operands()
-            : afterFirst(options.operands());
+            : Usage.afterFirst(options.operands());
+    boolean searchesInput = piped && paths.isEmpty() && !options.has("f", "file", "files");
     boolean recursive =
-        ripgrep || options.has("r", "R", "d", "recursive", "dereference-recursive", "directories");
-    return Usage.reading(
-            options.understood(),
-            recursive ? Usage.orHere(paths) : paths,
-            recursive ? Reach.CONTENT_BELOW : Reach.ITSELF)
-        .and(options.valuesOf("f", "file"), false, Reach.ITSELF);
+        ripgrep
+            ? !searchesInput
+            : options.has("r", "R", "d", "recursive", "dereference-recursive", "directories");
+    Reach reach = recursive ? Reach.CONTENT_BELOW : Reach.ITSELF;
+    return Usage.reading(options.understood(), recursive ? Usage.orHere(paths) : paths, reach)
+        .and(options.valuesOf("f", "file"), false, reach);
   }
 
-  /** A sed script can write and run anything, so only printing a range of lines is read-only. */
+  /**
+   * A sed script can write and run anything, so only printing lines or one plain substitution is
+   * read-only.
+   */
   private static Usage sed(Options options) {
-    Usage usage = scripted(options, options.has("i", "in-place"));
-    boolean printsLines =
+    Usage usage = FileCommands.scripted(options, options.has("i", "in-place"));
+    boolean onlyPrints =
         options.understood()
             && options.values().isEmpty()
             && !options.operands().isEmpty()
-            && options.operands().get(0).text().matches("(\\d+|\\$)(,(\\+?\\d+|\\$))?p");
-    return printsLines ? new Usage(Action.Effect.READ_ONLY, usage.files()) : usage;
-  }
-
-  /** A program whose first operand is its script, unless an option gives that. */
-  private static Usage scripted(Options options, boolean inPlace) {
-    List<Word> paths =
-        options.has("e", "f", "expression", "file")
-            ? options.operands()
-            : afterFirst(options.operands());
-    return Usage.UNKNOWN
-        .and(paths, inPlace, Reach.ITSELF)
-        .and(options.valuesOf("f", "file"), false, Reach.ITSELF);
-  }
-
-  private static Usage copy(String program, Options options) {
-    List<Word> sources = new ArrayList<>(options.operands());
-    List<Word> targets = options.valuesOf("t", "target-directory");
-    if (targets.isEmpty() && sources.size() > 1) {
-      targets.add(sources.remove(sources.size() - 1));
-    }
-    List<Word> written = new ArrayList<>(targets);
-    for (Word target : targets) {
-      // The target may be a folder, which receives each source under its own name.
-      for (Word source : target.isLiteral() ? sources : List.<Word>of()) {
-        String path = target.text() + "/" + source.baseName();
-        written.add(new Word(path, path.length(), false, null, target.fromHome()));
-      }
-    }
-    return Usage.reading(false, sources, Reach.CONTENT_BELOW)
-        .and(program.equals("mv") ? sources : List.of(), true, Reach.CONTENT_BELOW)
-        .and(written, true, Reach.ITSELF);
-  }
-
-  private static List<Word> valuesAfter(String prefix, List<Word> words) {
-    List<Word> values = new ArrayList<>();
-    for (Word word : words) {
-      if (word.text().startsWith(prefix)) {
-        values.add(word.after(prefix.length()));
-      }
-    }
-    return values;
-  }
-
-  static List<Word> afterFirst(List<Word> words) {
-    return words.subList(Math.min(1, words.size()), words.size());
+            && options
+                .operands()
+                .get(0)
+                .text()
+                .matches(
+                    "(\\d+|\\$)(,(\\+?\\d+|\\$))?p|s(/[^/\n]*/[^/\n]*/|\\|[^|\n]*\\|[^|\n]*\\|)[gp]*");
+    return onlyPrints ? new Usage(Effect.READ_ONLY, usage.files()) : usage;
   }
 }

@@ -3,7 +3,6 @@ package dev.toolhost.runtime.shell;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,33 +12,34 @@ public final class ScriptReader {
   private static final long PARSE_TIMEOUT_MICROS = 1_500_000;
 
   private final Grammar grammar;
-  private final Map<String, String> environment;
+  private final @Nullable String home;
 
   /**
    * A script's actions, in order.
    *
    * @param grammarFailure why the grammar, which this script needs, could not be loaded
    */
-  public record Script(List<Action> actions, @Nullable String grammarFailure) {}
+  public record Script(List<Action> actions, Set<Trait> traits, @Nullable String grammarFailure) {}
 
   /**
    * Does no I/O.
    *
    * @param cacheFolders where the grammar's native libraries may be unpacked, best first
-   * @param environment what scripts start with
+   * @param home the value of {@code HOME} that scripts start with
    */
-  public ScriptReader(List<Path> cacheFolders, Map<String, String> environment) {
+  public ScriptReader(List<Path> cacheFolders, @Nullable String home) {
     this.grammar = new Grammar(cacheFolders, PARSE_TIMEOUT_MICROS);
-    this.environment = environment;
+    this.home = home;
   }
 
   public Script read(String script, Path directory) {
-    Analysis analysis = new Analysis(script, grammar, environment);
+    Analysis analysis = new Analysis(script, grammar, home);
     if (script.length() > MAX_PLAIN_LENGTH) {
       analysis.unreadable("it is longer than 10,000 characters", false);
     }
     analysis.script(script, new Whereabouts(new Folders(Set.of(directory), false)));
-    return new Script(analysis.actions, analysis.needsGrammar ? grammar.failure() : null);
+    return new Script(
+        analysis.actions, analysis.traits, analysis.needsGrammar ? grammar.failure() : null);
   }
 
   /** The words of a text that is one command with no operator or substitution; otherwise empty. */
@@ -64,6 +64,9 @@ public final class ScriptReader {
       }
 
       @Override
+      public void variable() {}
+
+      @Override
       public void malformed() {
         plain = false;
       }
@@ -72,7 +75,12 @@ public final class ScriptReader {
     WordReader in = new WordReader(command, listener);
     List<Word> words = new ArrayList<>();
     for (in.skipBlanks(); in.atWord(); in.skipBlanks()) {
-      words.add(in.word());
+      int start = in.at;
+      Word word = in.word();
+      words.addAll(
+          SimpleCommand.isAssignment(word.text())
+              ? List.of(word)
+              : BraceExpansion.of(word, start, in));
     }
     return listener.plain && in.atEnd() ? words : List.of();
   }
@@ -98,7 +106,7 @@ public final class ScriptReader {
     String program = inner.get(0).baseName();
     if (layers.exactOnly
         || program.equals("eval")
-        || (Analysis.SHELLS.contains(program) && inner.get(1).text().equals("-c"))
+        || (Indirection.SHELLS.contains(program) && inner.get(1).text().equals("-c"))
         || (program.equals("find") && Find.mayAct(inner))) {
       return "never matches: a command of this kind can run any other, so its rule cannot have a wildcard";
     }

@@ -152,6 +152,7 @@ final class ScriptWalk implements WordReader.Listener {
     in.at += 2;
     in.arithmetic(in.at - 2, 2);
     arithmeticEnd = in.at;
+    place.command(null);
   }
 
   private void conditional() {
@@ -168,7 +169,8 @@ final class ScriptWalk implements WordReader.Listener {
       }
     }
     analysis.command(
-        new SimpleCommand(in.text.substring(start, in.at), words, 0, List.of(), List.of()), place);
+        new SimpleCommand(in.text.substring(start, in.at), words, 0, List.of(), List.of(), false),
+        place);
   }
 
   private void readHereDocuments() {
@@ -244,6 +246,11 @@ final class ScriptWalk implements WordReader.Listener {
   @Override
   public void evaluates(String source) {
     analysis.evaluates(source);
+  }
+
+  @Override
+  public void variable() {
+    analysis.traits.add(Trait.EXPANDS_VARIABLES);
   }
 
   @Override

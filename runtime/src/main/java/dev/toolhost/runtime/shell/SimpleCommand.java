@@ -9,21 +9,19 @@ record SimpleCommand(
     List<Word> words,
     int assignments,
     List<Action.FileUse> files,
-    List<HereDocument> hereDocuments) {
-  private static final List<String> OPERATORS =
-      List.of("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">");
-
+    List<HereDocument> hereDocuments,
+    boolean redirectsInput) {
   /** A here-document whose body starts on the next line. */
   record HereDocument(String delimiter, boolean expands, boolean stripsTabs) {}
 
   static SimpleCommand read(WordReader in, WordReader.Listener listener) {
     List<Word> words = new ArrayList<>();
-    SimpleCommand parts = new SimpleCommand("", words, 0, new ArrayList<>(), new ArrayList<>());
+    Redirections redirections = new Redirections(in, listener);
     int start = in.at;
     int end = start;
     int assignments = 0;
     for (in.skipBlanks(); in.peek() != '#'; in.skipBlanks()) {
-      if (parts.redirection(in, listener)) {
+      if (redirections.read()) {
         continue;
       }
       if (!in.atWord()) {
@@ -41,17 +39,19 @@ record SimpleCommand(
         if (written.startsWith("[", variableName(written).length())) {
           listener.evaluates(written);
         }
-        word = in.take("(") ? array(word, in, listener) : word;
+        words.add(in.take("(") ? array(word, in, listener) : word);
+      } else {
+        words.addAll(BraceExpansion.of(word, wordStart, in));
       }
-      words.add(word);
       end = in.at;
     }
     return new SimpleCommand(
         in.text.substring(start, end).strip(),
         words,
         assignments,
-        parts.files,
-        parts.hereDocuments);
+        redirections.files,
+        redirections.hereDocuments,
+        redirections.changeInput);
   }
 
   static boolean isAssignment(String written) {
@@ -81,65 +81,7 @@ record SimpleCommand(
     if (!in.take(")")) {
       listener.malformed();
     }
-    return new Word(name.text() + in.text.substring(start, in.at), name.known(), true, null, false);
-  }
-
-  private boolean redirection(WordReader in, WordReader.Listener listener) {
-    int start = in.at;
-    while (in.peek() >= '0' && in.peek() <= '9') {
-      in.at++;
-    }
-    String descriptor = in.text.substring(start, in.at);
-    if (!in.atWord() && (descriptor.isEmpty() || in.peek() != '&')) {
-      for (String operator : OPERATORS) {
-        if (in.take(operator)) {
-          in.skipBlanks();
-          target(descriptor, operator, in, listener);
-          return true;
-        }
-      }
-    }
-    in.at = start;
-    return false;
-  }
-
-  private void target(
-      String descriptor, String operator, WordReader in, WordReader.Listener listener) {
-    if (operator.endsWith("&") && in.take("-")) {
-      return;
-    }
-    if (!in.atWord() || in.peek() == '#') {
-      listener.malformed();
-      return;
-    }
-    int start = in.at;
-    Word word = in.word();
-    String written = in.text.substring(start, in.at).replace("\\\n", "");
-    switch (operator) {
-      case "<<<" -> {}
-      case "<<", "<<-" -> {
-        if (word.dynamic()) {
-          listener.malformed();
-        }
-        hereDocuments.add(
-            new HereDocument(word.text(), written.equals(word.text()), operator.equals("<<-")));
-      }
-      case "<&", ">&" -> {
-        // Other descriptors may be open for reading, and /dev/stdout would reopen them to write.
-        if (!written.equals("1") && !written.equals("2")) {
-          add(
-              word.isLiteral() && !Character.isDigit(written.charAt(0))
-                  ? word
-                  : Word.unknown("&" + written),
-              true);
-        }
-      }
-      case "<" -> add(word, !descriptor.isEmpty() && !descriptor.equals("0"));
-      default -> add(word, true);
-    }
-  }
-
-  private void add(Word file, boolean write) {
-    files.add(new Action.FileUse(file, write, Action.Reach.ITSELF));
+    return new Word(
+        name.text() + in.text.substring(start, in.at), name.known(), true, null, false, true);
   }
 }

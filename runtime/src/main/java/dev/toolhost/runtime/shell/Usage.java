@@ -18,7 +18,7 @@ record Usage(Effect effect, List<FileUse> files) {
   Usage and(List<Word> paths, boolean write, Reach reach) {
     List<FileUse> all = new ArrayList<>(files);
     for (Word path : paths) {
-      all.add(new FileUse(path, write, reach));
+      all.add(new FileUse(path, write, reach, null));
     }
     return new Usage(effect, all);
   }
@@ -26,6 +26,10 @@ record Usage(Effect effect, List<FileUse> files) {
   /** These operands, or the working folder if there are none. */
   static List<Word> orHere(List<Word> operands) {
     return operands.isEmpty() ? List.of(Word.literal(".")) : operands;
+  }
+
+  static List<Word> afterFirst(List<Word> words) {
+    return words.subList(Math.min(1, words.size()), words.size());
   }
 
   static boolean allLiteral(List<Word> words) {

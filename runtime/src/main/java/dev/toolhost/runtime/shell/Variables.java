@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.shell;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -47,6 +48,16 @@ final class Variables {
   /** For a variable put into a command's environment. */
   static boolean isHarmless(String name) {
     return HARMLESS.contains(name);
+  }
+
+  /** What changes for the rest of a script once it sets this variable. */
+  static List<Trait> traitsOfSetting(String name) {
+    return switch (name) {
+      case "HOME" -> List.of(Trait.CHANGES_HOME, Trait.BLURS_MOVES);
+      case "CDPATH" -> List.of(Trait.BLURS_MOVES);
+      case "GLOBIGNORE", "BASHOPTS" -> List.of(Trait.CHANGES_GLOBS);
+      default -> List.of();
+    };
   }
 
   /** For a variable that is only assigned. Programs and bash itself read upper-case ones. */

@@ -39,6 +39,10 @@ final class Whereabouts {
         || (!bracketsAroundLoops.isEmpty() && bracketsAroundLoops.peek() >= outsideBrackets.size());
   }
 
+  boolean followsPipe() {
+    return lastToken.equals("|") || lastToken.equals("|&");
+  }
+
   void function() {
     hasFunctions = true;
   }

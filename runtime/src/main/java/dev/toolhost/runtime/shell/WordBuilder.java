@@ -10,12 +10,14 @@ final class WordBuilder {
   private boolean braceList;
   private boolean openBracket;
   private boolean wildcard;
+  private boolean splits;
 
   void plain(char c) {
     if (c == '{' && openBrace < 0) {
       openBrace = text.length();
     } else if (c == '}' && braceList) {
       known = Math.min(known, openBrace);
+      splits = true;
     }
     braceList |=
         openBrace >= 0 && (c == ',' || (c == '.' && text.charAt(text.length() - 1) == '.'));
@@ -34,7 +36,10 @@ final class WordBuilder {
     }
   }
 
-  void expansion(String source) {
+  /** Even in quotes, {@code $@} and {@code ${a[@]}} give several words, as may {@code ${!a}}. */
+  void expansion(String source, boolean quoted) {
+    boolean parameter = source.startsWith("$") && !source.startsWith("$(");
+    splits |= !quoted || (parameter && (source.contains("@") || source.contains("!")));
     known = Math.min(known, text.length());
     text.append(source);
   }
@@ -47,8 +52,8 @@ final class WordBuilder {
       return Word.unknown(word);
     }
     if (known != Integer.MAX_VALUE) {
-      return new Word(word, wildcard ? 0 : known, true, null, tilde);
+      return new Word(word, wildcard ? 0 : known, true, null, tilde, splits || wildcard);
     }
-    return new Word(word, word.length(), false, wildcard ? glob.toString() : null, tilde);
+    return new Word(word, word.length(), false, wildcard ? glob.toString() : null, tilde, false);
   }
 }

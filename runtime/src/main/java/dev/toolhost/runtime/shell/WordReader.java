@@ -3,6 +3,7 @@ package dev.toolhost.runtime.shell;
 /** Reads words by bash's own rules of quoting and expansion. */
 final class WordReader {
   private static final String METACHARACTERS = " \t\n;&|()<>";
+  private static final String DIGITS = "0123456789";
   private static final int MAX_NESTING = 32;
 
   /** Hears of the code inside words. */
@@ -14,6 +15,9 @@ final class WordReader {
 
     /** Bash evaluates a variable's value here, which can run what the value holds. */
     void evaluates(String source);
+
+    /** A variable is expanded. */
+    void variable();
 
     void malformed();
   }
@@ -81,7 +85,7 @@ final class WordReader {
         case '`' -> backquote(word, false);
         case '<', '>' -> {
           at = listener.substitution(start);
-          word.expansion(text.substring(start, at));
+          word.expansion(text.substring(start, at), true);
         }
         default -> word.plain(c);
       }
@@ -152,14 +156,14 @@ final class WordReader {
     } else if (!quoted && take("'")) {
       String decoded = AnsiC.decode(until('\'', true));
       if (decoded == null) {
-        word.expansion(text.substring(start, at));
+        word.expansion(text.substring(start, at), true);
       } else {
         word.quoted(decoded);
       }
     } else if (!quoted && take("\"")) {
       expandable(word, '"');
     } else if (expansion(c, start, quoted)) {
-      word.expansion(text.substring(start, at));
+      word.expansion(text.substring(start, at), quoted);
     } else {
       word.quoted("$");
     }
@@ -178,6 +182,7 @@ final class WordReader {
       at++;
     } else if (isNameCharacter(c)) {
       skipName();
+      listener.variable();
     } else {
       return false;
     }
@@ -185,12 +190,20 @@ final class WordReader {
   }
 
   private void parameter(int start, boolean quoted) {
+    listener.variable();
+    // Since bash 5.3 these start a command substitution.
+    if (" \t\n|".indexOf(peek()) >= 0) {
+      listener.malformed();
+    }
     take("#");
     boolean named = skipName() || take("@") || take("*") || take("?");
-    if (!take("[@]") && !take("[*]")) {
-      take("[0]");
+    if (take("[")) {
+      named &= (take("@") || take("*") || skipAll(DIGITS)) && take("]");
     }
-    boolean plain = (take(":") ? "-+?" : "}-+?#%/^,").indexOf(peek()) >= 0;
+    boolean plain =
+        take(":")
+            ? "-+?".indexOf(peek()) >= 0 || (skipAll(DIGITS + ": -") && peek() == '}')
+            : "}-+?#%/^,".indexOf(peek()) >= 0;
     parameterOperand(quoted);
     if (!named || !plain) {
       listener.evaluates(text.substring(start, at));
@@ -218,6 +231,14 @@ final class WordReader {
     close();
   }
 
+  private boolean skipAll(String characters) {
+    int start = at;
+    while (characters.indexOf(peek()) >= 0) {
+      at++;
+    }
+    return at > start;
+  }
+
   private boolean skipName() {
     boolean any = false;
     while (isNameCharacter(peek())) {
@@ -240,7 +261,7 @@ final class WordReader {
       script.append(body.charAt(i));
     }
     listener.backquoted(script.toString());
-    word.expansion(text.substring(start, at));
+    word.expansion(text.substring(start, at), inQuotes);
   }
 
   private String until(char closer, boolean escapes) {

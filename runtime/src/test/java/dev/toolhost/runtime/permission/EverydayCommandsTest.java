@@ -66,7 +66,60 @@ class EverydayCommandsTest {
         sed -n 1p /etc/hosts
         nl /etc/hosts
         """);
-    assertThat(project.decide(project.bash("cat *.txt")).reason()).contains("a glob");
+    assertThat(project.decide(project.bash("cat ?.txt")).reason()).contains("a glob");
+  }
+
+  @Test
+  void commonWaysToLookAtFilesNeedNoRule() throws Exception {
+    project.expect(
+        ALLOW,
+        """
+        diff <(sort a.txt) <(sort sub/a.txt)
+        cat {.,sub}/a.txt
+        echo "in $(pwd)"
+        sed 's/a/b/g' a.txt | tac | paste -sd, | sha256sum
+        readlink -f a.txt; cmp a.txt sub/a.txt; id -u; nproc
+        while IFS= read -r l; do echo a; done < a.txt
+        cat <<'E'⏎$SECRET⏎E
+        """);
+    project.expect(
+        ASK,
+        """
+        diff <(touch x) a.txt
+        echo $(cat a.txt)
+        sed 's/a/b/w x' a.txt
+        sed 's/a/b/e' a.txt
+        sha256sum -c a.txt
+        IFS=/ cat a.txt
+        """);
+  }
+
+  @Test
+  void noReadOnlyCommandShowsAVariableUnasked() throws Exception {
+    String scripts = "cat <<< $SECRET\ncat <<E⏎$SECRET⏎E\nx=${y?$SECRET}\nTZ=$SECRET date";
+    project.expect(ASK, scripts);
+    project.allow("Bash").expect(ALLOW, scripts);
+  }
+
+  @Test
+  void expansionsThatRunNothingAreNoObstacle() throws Exception {
+    project.allow("Bash(make *)");
+    project.expect(ALLOW, "make ${PIPESTATUS[1]} ${x:0:7} ${x: -1}");
+    project.expect(ASK, "make ${a[i]}\nmake ${x:i}\nmake ${x:1:i}");
+    project.deny("Bash(rm *)").mode("bypassPermissions");
+    project.expect(
+        ALLOW, "source \"$VENV/bin/activate\"\nenv A=\"$b\" make\nmapfile -t CASES < a.txt");
+    project.expect(DENY, "{r,}m x\n{rm,x}\nenv A=\"$b\" rm x");
+    project.expect(
+        ASK,
+        """
+        source "$F"
+        env A=$b make
+        mapfile -C f a
+        echo ${ make; }
+        PS4='$(make)'; set -x; make
+        echo make | su
+        """);
   }
 
   @Test
@@ -81,6 +134,8 @@ class EverydayCommandsTest {
         git blame -L 1,5 a.txt
         git tag -l 'v*'; git stash list; git merge-base HEAD main; git rev-list --count HEAD
         git grep -n text
+        git --no-pager -C sub shortlog -sn HEAD; git ls-tree -r HEAD; git worktree list
+        git remote get-url origin; git branch --contains HEAD
         """);
     project.expect(
         ASK,
@@ -91,6 +146,9 @@ class EverydayCommandsTest {
         git -C sub -c core.pager=sh log
         git --git-dir=x status
         git tag v1
+        git worktree add x
+        git remote add a b
+        git branch --contains HEAD new
         git branch --list -D x
         git stash
         git stash list -p
@@ -146,6 +204,20 @@ class EverydayCommandsTest {
       assertThat(verdict.reason()).contains("more than 20,000 words");
     }
     project.expect(ALLOW, "cat > f <<E⏎" + "let x = f(a[1], $b);⏎".repeat(20_000) + "E");
+  }
+
+  @Test
+  void aScriptPastALimitIsToldWhichOne() throws Exception {
+    project.allow("Bash");
+    assertThat(project.decide(project.bash("a".repeat(10_001))).reason())
+        .contains("10,000 characters");
+    project.deny("Bash(rm *)");
+    assertThat(project.decide(project.bash("a".repeat(1_000_001))).reason())
+        .contains("a million characters");
+    assertThat(project.decide(project.bash("eval ".repeat(16) + "ls")).reason())
+        .contains("16 levels");
+    assertThat(project.decide(project.bash("ls\0")).reason()).contains("NUL");
+    project.expect(ALLOW, "eval ".repeat(15) + "ls");
   }
 
   @Test

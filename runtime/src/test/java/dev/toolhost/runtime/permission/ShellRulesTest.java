@@ -219,7 +219,7 @@ class ShellRulesTest {
         """
         $X x
         $(echo ls) x
-        {r,}m x
+        {q..r}m x
         /bin/r? x
         eval "$y"
         bash -c "$y"
@@ -260,7 +260,7 @@ class ShellRulesTest {
         cat ~/notes
         cat ~root/notes
         cat $F
-        cat *.txt
+        cat ../*/b.txt
         cat {a,../b}
         echo $SECRET
         cd .. && ls
