@@ -30,8 +30,7 @@ record Call(Subject subject, PermissionMode mode, RuleSet rules, List<RuleSet> g
   @Nullable Finding waiver(String what) {
     HookDecision hook = subject.hook();
     if (hook != null && hook.permission() == Permission.ALLOW) {
-      return Finding.of(
-          Finding.Step.GRANTED, what, ("A hook allows " + what + ". " + hook.reason()).strip());
+      return Finding.of(Finding.Step.GRANTED, what, hook.reason());
     }
     return mode == PermissionMode.BYPASS_PERMISSIONS
         ? Finding.of(Finding.Step.GRANTED, what, "Mode bypassPermissions allows " + what + ".")

@@ -45,10 +45,7 @@ record CallJudge(PathJudge paths, ShellJudge shell) {
     HookDecision hook = subject.hook();
     if (hook != null && hook.permission() != Permission.ALLOW) {
       boolean denies = hook.permission() == Permission.DENY;
-      String reason =
-          (denies ? "A hook denies this call. " : "A hook requires approval. ") + hook.reason();
-      findings.add(
-          Finding.of(denies ? Step.DENIED : Step.MUST_ASK, subject.tool(), reason.strip()));
+      findings.add(Finding.of(denies ? Step.DENIED : Step.MUST_ASK, subject.tool(), hook.reason()));
     }
     if (subject.own() == Permission.DENY) {
       findings.add(Finding.of(Step.DENIED, subject.tool(), subject.denialReason()));

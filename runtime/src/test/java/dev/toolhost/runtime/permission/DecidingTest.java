@@ -53,6 +53,28 @@ class DecidingTest {
   }
 
   @Test
+  void aHooksReasonIsGivenAsItStands() throws Exception {
+    for (Permission answer : Permission.values()) {
+      assertThat(project.decide(withHook(project.write("a"), answer)).reason())
+          .isEqualTo("Because.");
+    }
+  }
+
+  @Test
+  void theBoundaryComesBeforeAToolsOwnAllow() throws Exception {
+    for (String script : List.of("cat ../a", "touch ../a", "make > ../a")) {
+      assertThat(
+              project.permission(Project.call("Custom", ALLOW, Access.shell(script, project.root))))
+          .as(script)
+          .isEqualTo(ASK);
+    }
+    assertThat(
+            project.permission(
+                Project.call("Custom", ALLOW, Access.shell("touch a", project.root))))
+        .isEqualTo(ALLOW);
+  }
+
+  @Test
   void planModeRunsOnlyWhatIsKnownToBeReadOnly() throws Exception {
     project.allow("Write", "Custom", "WebFetch").mode("plan");
     assertThat(project.permission(project.write("a"))).isEqualTo(DENY);
