@@ -39,18 +39,19 @@ final class NativeLibrary {
   /** Call before the first connection. Without a usable cache the driver does as it always did. */
   static synchronized void prepare(Map<String, String> environment, FileStore files) {
     if (System.getProperty(FOLDER_PROPERTY) == null) {
-      unpack(environment, files)
+      unpack(environment, System.getenv(), files)
           .ifPresent(folder -> System.setProperty(FOLDER_PROPERTY, folder.toString()));
     }
   }
 
-  /** The folder that holds the library, if nobody but this user can have written it. */
-  static Optional<Path> unpack(Map<String, String> environment, FileStore files) {
-    Path cache = Path.of(environment.getOrDefault("XDG_CACHE_HOME", ""));
-    if (!cache.isAbsolute()) {
-      cache = Path.of(environment.getOrDefault("HOME", ""), ".cache");
-    }
-    if (!cache.isAbsolute()) {
+  /**
+   * The folder that holds the library, if nobody but this user can have written it. The cache is a
+   * protected path only where the process's environment puts it, not where a setting moves it.
+   */
+  static Optional<Path> unpack(
+      Map<String, String> ofSession, Map<String, String> ofProcess, FileStore files) {
+    Path cache = cache(ofSession);
+    if (!cache.isAbsolute() || !cache.equals(cache(ofProcess))) {
       return Optional.empty();
     }
     String platform = System.getProperty("os.name") + "-" + System.getProperty("os.arch");
@@ -74,6 +75,11 @@ final class NativeLibrary {
     } catch (IOException | UnsupportedOperationException unusable) {
       return Optional.empty();
     }
+  }
+
+  private static Path cache(Map<String, String> environment) {
+    Path cache = Path.of(environment.getOrDefault("XDG_CACHE_HOME", ""));
+    return cache.isAbsolute() ? cache : Path.of(environment.getOrDefault("HOME", ""), ".cache");
   }
 
   private static boolean isPrivate(Path path) throws IOException {

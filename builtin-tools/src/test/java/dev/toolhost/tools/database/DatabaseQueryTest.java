@@ -307,14 +307,24 @@ class DatabaseQueryTest extends OnWorkbench {
   @Test
   void unpacksTheEngineOnceAndTrustsOnlyAPrivateCopy(@TempDir Path cache) throws Exception {
     Map<String, String> environment = Map.of("XDG_CACHE_HOME", cache.toString());
-    Path folder = NativeLibrary.unpack(environment, bench.host().files()).orElseThrow();
+    Path folder =
+        NativeLibrary.unpack(environment, environment, bench.host().files()).orElseThrow();
     Path library = folder.resolve(LibraryLoaderUtil.getNativeLibName());
     Object inode = Files.getAttribute(library, "fileKey");
     assertThat(folder).startsWith(cache.resolve("toolhost"));
-    assertThat(NativeLibrary.unpack(environment, bench.host().files())).contains(folder);
+    assertThat(NativeLibrary.unpack(environment, environment, bench.host().files()))
+        .contains(folder);
     assertThat(Files.getAttribute(library, "fileKey")).isEqualTo(inode);
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
-    assertThat(NativeLibrary.unpack(environment, bench.host().files())).isEmpty();
+    assertThat(NativeLibrary.unpack(environment, environment, bench.host().files())).isEmpty();
+  }
+
+  @Test
+  void aCacheThatASettingHasMovedHoldsNoEngine(@TempDir Path home, @TempDir Path moved) {
+    Map<String, String> ofProcess = Map.of("HOME", home.toString());
+    Map<String, String> ofSession = Map.of("XDG_CACHE_HOME", moved.toString());
+    assertThat(NativeLibrary.unpack(ofSession, ofProcess, bench.host().files())).isEmpty();
+    assertThat(moved).isEmptyDirectory();
   }
 
   @Test
