@@ -174,6 +174,15 @@ class ToolHostTest {
   }
 
   @Test
+  void aPathTooLongToOpenIsInvalidInput() throws Exception {
+    Outcome outcome =
+        counting(Permission.ALLOW)
+            .call("Scripted", Json.object().put("path", "a/".repeat(500_000)));
+    assertThat(outcome.error().kind()).isEqualTo(ErrorKind.INVALID_INPUT);
+    assertThat(outcome.text()).contains("4096 characters");
+  }
+
+  @Test
   void callsFailWhileChangedSettingsDoNotParse() throws Exception {
     Session session = counting(Permission.ALLOW);
     writeUserSettings("{\"permissions\": ");
