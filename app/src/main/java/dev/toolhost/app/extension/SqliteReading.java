@@ -26,7 +26,7 @@ record SqliteReading(Path file) {
       @Nullable String table, @Nullable String key, @Nullable String id, ToolContext context)
       throws ToolException, InterruptedException {
     try (Connection database =
-        ReadOnlyDatabase.open(file, context.session().environment(), context.files())) {
+        ReadOnlyDatabase.open(file, context.session().cacheFolder(), context.files())) {
       if (table == null) {
         return schema(column(database, "SELECT sql" + USERS_OBJECTS));
       }

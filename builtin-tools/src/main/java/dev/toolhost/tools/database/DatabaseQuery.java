@@ -88,7 +88,7 @@ public final class DatabaseQuery implements Tool<DatabaseQuery.Input, ToolResult
     String sql = query.statement();
     Path file = context.resolve(input.database());
     try (Connection connection =
-            ReadOnlyDatabase.open(file, context.session().environment(), context.files());
+            ReadOnlyDatabase.open(file, context.session().cacheFolder(), context.files());
         PreparedStatement statement = connection.prepareStatement(sql)) {
       Parameters.bind(statement, query, input.params());
       try (ResultSet results = statement.executeQuery()) {

@@ -9,13 +9,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
 /**
- * Keeps one unpacked copy of SQLite in the user's cache. Left to itself the driver unpacks it into
+ * Keeps one unpacked copy of SQLite in toolhost's cache. Left to itself the driver unpacks it into
  * the temp folder on every start, and a killed process leaves that copy behind.
  */
 final class NativeLibrary {
@@ -36,29 +35,18 @@ final class NativeLibrary {
         && List.of("amd64", "x86_64", "aarch64", "x86", "i386").contains(arch);
   }
 
-  /** Call before the first connection. Without a usable cache the driver does as it always did. */
-  static synchronized void prepare(Map<String, String> environment, FileStore files) {
+  /** Call before the first connection. Without a usable cache the driver unpacks its own copy. */
+  static synchronized void prepare(Path cache, FileStore files) {
     if (System.getProperty(FOLDER_PROPERTY) == null) {
-      unpack(environment, System.getenv(), files)
+      unpack(cache, files)
           .ifPresent(folder -> System.setProperty(FOLDER_PROPERTY, folder.toString()));
     }
   }
 
-  /**
-   * The folder that holds the library, if nobody but this user can have written it. The cache is a
-   * protected path only where the process's environment puts it, not where a setting moves it.
-   */
-  static Optional<Path> unpack(
-      Map<String, String> ofSession, Map<String, String> ofProcess, FileStore files) {
-    Path cache = cache(ofSession);
-    if (!cache.isAbsolute() || !cache.equals(cache(ofProcess))) {
-      return Optional.empty();
-    }
+  /** The folder that holds the library, if nobody but this user can have written it. */
+  static Optional<Path> unpack(Path cache, FileStore files) {
     String platform = System.getProperty("os.name") + "-" + System.getProperty("os.arch");
-    Path folder =
-        cache
-            .resolve("toolhost")
-            .resolve("sqlite-" + SQLiteJDBCLoader.getVersion() + "-" + platform);
+    Path folder = cache.resolve("sqlite-" + SQLiteJDBCLoader.getVersion() + "-" + platform);
     Path library = folder.resolve(LibraryLoaderUtil.getNativeLibName());
     try {
       if (!Files.exists(library)) {
@@ -75,11 +63,6 @@ final class NativeLibrary {
     } catch (IOException | UnsupportedOperationException unusable) {
       return Optional.empty();
     }
-  }
-
-  private static Path cache(Map<String, String> environment) {
-    Path cache = Path.of(environment.getOrDefault("XDG_CACHE_HOME", ""));
-    return cache.isAbsolute() ? cache : Path.of(environment.getOrDefault("HOME", ""), ".cache");
   }
 
   private static boolean isPrivate(Path path) throws IOException {

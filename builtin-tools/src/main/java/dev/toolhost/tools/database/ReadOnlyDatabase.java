@@ -10,7 +10,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -34,10 +33,9 @@ public final class ReadOnlyDatabase {
    * <p>Run SQL only through {@code prepareStatement}: the driver's {@code Statement.execute} has
    * commands of its own, such as {@code backup to}, that write files even here.
    *
-   * @param environment says where the user's cache folder is
+   * @param cache where the engine's native library is kept
    */
-  public static Connection open(Path file, Map<String, String> environment, FileStore files)
-      throws ToolException {
+  public static Connection open(Path file, Path cache, FileStore files) throws ToolException {
     Path real = RegularFile.require(RealPath.of(file)).path();
     // SQLite opens these too, and would wait for ever on a pipe.
     for (String suffix : List.of("-journal", "-wal", "-shm")) {
@@ -46,7 +44,7 @@ public final class ReadOnlyDatabase {
         RegularFile.require(companion);
       }
     }
-    NativeLibrary.prepare(environment, files);
+    NativeLibrary.prepare(cache, files);
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(true);
     config.enableLoadExtension(false);

@@ -47,6 +47,7 @@ class DatabaseQueryTest extends OnWorkbench {
   private static final String COUNTING =
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) ";
 
+  @TempDir private Path cache;
   private Path file;
   private byte[] original;
 
@@ -138,7 +139,7 @@ class DatabaseQueryTest extends OnWorkbench {
         "CREATE TEMP TABLE t(a)"
       })
   void theEngineRefusesToo(String sql) throws Exception {
-    try (Connection connection = ReadOnlyDatabase.open(file, Map.of(), bench.host().files())) {
+    try (Connection connection = ReadOnlyDatabase.open(file, cache, bench.host().files())) {
       assertThatThrownBy(
               () ->
                   connection
@@ -305,26 +306,15 @@ class DatabaseQueryTest extends OnWorkbench {
   }
 
   @Test
-  void unpacksTheEngineOnceAndTrustsOnlyAPrivateCopy(@TempDir Path cache) throws Exception {
-    Map<String, String> environment = Map.of("XDG_CACHE_HOME", cache.toString());
-    Path folder =
-        NativeLibrary.unpack(environment, environment, bench.host().files()).orElseThrow();
+  void unpacksTheEngineOnceAndTrustsOnlyAPrivateCopy() throws Exception {
+    Path folder = NativeLibrary.unpack(cache, bench.host().files()).orElseThrow();
     Path library = folder.resolve(LibraryLoaderUtil.getNativeLibName());
     Object inode = Files.getAttribute(library, "fileKey");
-    assertThat(folder).startsWith(cache.resolve("toolhost"));
-    assertThat(NativeLibrary.unpack(environment, environment, bench.host().files()))
-        .contains(folder);
+    assertThat(folder).hasParentRaw(cache);
+    assertThat(NativeLibrary.unpack(cache, bench.host().files())).contains(folder);
     assertThat(Files.getAttribute(library, "fileKey")).isEqualTo(inode);
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
-    assertThat(NativeLibrary.unpack(environment, environment, bench.host().files())).isEmpty();
-  }
-
-  @Test
-  void aCacheThatASettingHasMovedHoldsNoEngine(@TempDir Path home, @TempDir Path moved) {
-    Map<String, String> ofProcess = Map.of("HOME", home.toString());
-    Map<String, String> ofSession = Map.of("XDG_CACHE_HOME", moved.toString());
-    assertThat(NativeLibrary.unpack(ofSession, ofProcess, bench.host().files())).isEmpty();
-    assertThat(moved).isEmptyDirectory();
+    assertThat(NativeLibrary.unpack(cache, bench.host().files())).isEmpty();
   }
 
   @Test
@@ -419,7 +409,7 @@ class DatabaseQueryTest extends OnWorkbench {
             "a", "é", "$a", "$b(", ":c", "::", "@d", "#e", "\uFEFF", "'?'", "x''");
     Random random = new Random(5);
     int compiled = 0;
-    try (Connection connection = ReadOnlyDatabase.open(file, Map.of(), bench.host().files())) {
+    try (Connection connection = ReadOnlyDatabase.open(file, cache, bench.host().files())) {
       for (int round = 0; round < 20_000; round++) {
         StringBuilder sql = new StringBuilder("SELECT ");
         random
