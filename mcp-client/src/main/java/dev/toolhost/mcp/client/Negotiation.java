@@ -12,7 +12,10 @@ import java.util.Set;
 
 /** Finds out which era a server is of, by trying handshakes in turn. For one attempt. */
 final class Negotiation {
-  /** How long the probe may go unanswered before {@code initialize} is sent as well. */
+  /**
+   * How long a local server may leave the probe unanswered before {@code initialize} is sent as
+   * well.
+   */
   private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
 
   private final Handshake handshake;
@@ -90,8 +93,7 @@ final class Negotiation {
   private Era detect(Era last) throws ToolException, InterruptedException {
     Exchange probe = handshake.probe();
     try {
-      JsonNode result =
-          probe.poll(last == Era.MODERN ? handshake.remaining() : shorter(PROBE_PATIENCE));
+      JsonNode result = probe.poll(last == Era.MODERN ? handshake.remaining() : patience());
       return result == null ? raceSilentProbe(probe) : adopt(result);
     } catch (RpcException e) {
       if (McpErrors.isModern(e.error())) {
@@ -155,7 +157,7 @@ final class Negotiation {
         throw refused;
       }
       // Only over HTTP can the probe's answer be far behind.
-      JsonNode late = probe.poll(isLocal ? shorter(PROBE_PATIENCE) : handshake.remaining());
+      JsonNode late = probe.poll(isLocal ? patience() : handshake.remaining());
       if (late == null) {
         throw refused;
       }
@@ -206,8 +208,9 @@ final class Negotiation {
     }
   }
 
-  private Duration shorter(Duration patience) {
+  /** Over HTTP a legacy server refuses the probe, so silence nearly always means a slow one. */
+  private Duration patience() {
     Duration half = handshake.remaining().dividedBy(2);
-    return half.compareTo(patience) < 0 ? half : patience;
+    return isLocal && half.compareTo(PROBE_PATIENCE) > 0 ? PROBE_PATIENCE : half;
   }
 }

@@ -10,6 +10,7 @@ import dev.toolhost.api.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -49,6 +50,20 @@ class RecoveryTest extends HttpRigTest {
     assertThat(failureOf(() -> rig.call("echo", "{}"))).hasMessageContaining("HTTP 400");
     assertThat(rig.call("echo", "{}").isError()).isFalse();
     assertThat(rig.servers.status().get(0).revision()).isEqualTo("2025-11-25");
+  }
+
+  @Test
+  void remoteServerThatIsSlowToWakeIsNotTakenForALegacyOne() throws Exception {
+    MockHttpServer server = http("era=modern");
+    server.interceptor =
+        (request, exchange) -> {
+          if (request.method().equals("server/discover")) {
+            new CompletableFuture<>().completeOnTimeout(true, 2300, TimeUnit.MILLISECONDS).join();
+          }
+          return false;
+        };
+    rig.with(server.entry()).call("echo", "{}");
+    assertThat(server.seen("initialize")).isEmpty();
   }
 
   @Test
