@@ -11,6 +11,7 @@ import dev.toolhost.tools.file.Write;
 import dev.toolhost.tools.notebook.NotebookEdit;
 import dev.toolhost.tools.search.Glob;
 import dev.toolhost.tools.search.Grep;
+import dev.toolhost.tools.search.walk.FolderMemory;
 import dev.toolhost.tools.todo.TodoWrite;
 import dev.toolhost.tools.web.WebFetch;
 import java.util.List;
@@ -20,13 +21,14 @@ public final class BuiltinTools {
   private BuiltinTools() {}
 
   public static List<Tool<?, ?>> all() {
+    FolderMemory folders = new FolderMemory();
     return List.of(
         new Read(),
         new Write(),
         new Edit(),
         new NotebookEdit(),
-        new Glob(),
-        new Grep(),
+        new Glob(folders),
+        new Grep(folders),
         new Bash(),
         new TaskOutput(),
         new TaskStop(),

@@ -5,8 +5,10 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.extension.Declaration;
 import dev.toolhost.runtime.extension.ResourceKind;
 import dev.toolhost.tools.search.walk.Finding;
+import dev.toolhost.tools.search.walk.FolderMemory;
 import dev.toolhost.tools.search.walk.Scope;
 import dev.toolhost.tools.search.walk.Walk;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.util.List;
 
@@ -31,7 +33,11 @@ final class DirectoryKind implements ResourceKind {
         throw new ToolException("Cannot list " + folder + ": it is not a folder.");
       }
       Tree tree = new Tree(folder, depth, context.session().workingDirectory());
-      new Walk(context, new Scope(context, folder.toString(), globs, List.of()), false)
+      new Walk(
+              context,
+              new FolderMemory(),
+              new Scope(context, folder.toString(), globs, List.of()),
+              false)
           .run(
               () -> (file, findings) -> findings.add(new Finding.Row(file.label(), false)),
               tree::add);

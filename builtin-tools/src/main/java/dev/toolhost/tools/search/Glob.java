@@ -7,9 +7,9 @@ import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.tools.search.walk.Finding;
+import dev.toolhost.tools.search.walk.FolderMemory;
 import dev.toolhost.tools.search.walk.Scope;
 import dev.toolhost.tools.search.walk.Visitor;
-import dev.toolhost.tools.search.walk.Walk;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +32,10 @@ public final class Glob extends SearchTool<Glob.Input> {
           @Nullable Integer headLimit,
       @Bounds(min = 0) @Nullable Integer offset,
       @JsonProperty("include_ignored") boolean includeIgnored) {}
+
+  public Glob(FolderMemory memory) {
+    super(memory);
+  }
 
   @Override
   public String name() {
@@ -62,7 +66,7 @@ public final class Glob extends SearchTool<Glob.Input> {
             Objects.requireNonNullElse(input.headLimit(), DEFAULT_LIMIT));
     Visitor lister =
         (file, findings) -> findings.add(new Finding.Row(Page.oneLine(file.label()), false));
-    new Walk(context, scope, input.includeIgnored()).run(() -> lister, page::add);
+    walk(context, scope, input.includeIgnored()).run(() -> lister, page::add);
     return page.finish("No files found.");
   }
 

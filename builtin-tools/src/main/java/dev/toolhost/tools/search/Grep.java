@@ -7,9 +7,9 @@ import dev.toolhost.api.ToolContext;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.api.ToolResult;
 import dev.toolhost.tools.search.regex.Regex;
+import dev.toolhost.tools.search.walk.FolderMemory;
 import dev.toolhost.tools.search.walk.GlobSyntax;
 import dev.toolhost.tools.search.walk.Scope;
-import dev.toolhost.tools.search.walk.Walk;
 import java.nio.file.Files;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +54,10 @@ public final class Grep extends SearchTool<Grep.Input> {
       @JsonPropertyDescription("Matches may span lines; . matches newline.") boolean multiline,
       @JsonProperty("include_ignored") boolean includeIgnored) {}
 
+  public Grep(FolderMemory memory) {
+    super(memory);
+  }
+
   @Override
   public String name() {
     return "Grep";
@@ -86,7 +90,7 @@ public final class Grep extends SearchTool<Grep.Input> {
             context.output(),
             input.offset(),
             Objects.requireNonNullElse(input.headLimit(), DEFAULT_LIMIT));
-    new Walk(context, scope, input.includeIgnored())
+    walk(context, scope, input.includeIgnored())
         .run(() -> new FileSearch(regex, format), page::add);
     return page.finish("No matches found.");
   }

@@ -10,6 +10,7 @@ import dev.toolhost.runtime.HostBuilder;
 import dev.toolhost.runtime.Session;
 import dev.toolhost.runtime.ToolHost;
 import dev.toolhost.runtime.call.Outcome;
+import dev.toolhost.tools.search.walk.FolderMemory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,8 +55,8 @@ final class Project {
             .project(root)
             .home(home.resolve(".toolhost"))
             .environment(Map.of("HOME", home.toString(), "TMPDIR", scratch.toString()))
-            .tool(new Glob())
-            .tool(new Grep());
+            .tool(new Glob(new FolderMemory()))
+            .tool(new Grep(new FolderMemory()));
     denied.forEach(builder::deny);
     return builder;
   }

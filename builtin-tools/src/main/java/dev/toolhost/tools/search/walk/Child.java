@@ -65,6 +65,10 @@ record Child(Path path, String name, Entry.Kind kind, long size) {
     }
   }
 
+  Child withoutSize() {
+    return new Child(path, name, kind, -1);
+  }
+
   static Entry.Kind kind(BasicFileAttributes attributes) {
     if (attributes.isRegularFile()) {
       return Entry.Kind.FILE;

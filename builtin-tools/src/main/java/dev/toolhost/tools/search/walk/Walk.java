@@ -42,13 +42,15 @@ public final class Walk {
 
   private final ToolContext context;
   private final IgnoreFiles ignoreFiles;
+  private final Listings listings;
   private final Scope scope;
   private final boolean overlaps;
   private final boolean includeIgnored;
   private final Set<Path> seen = ConcurrentHashMap.newKeySet();
   private boolean wanted = true;
 
-  public Walk(ToolContext context, Scope scope, boolean includeIgnored) {
+  public Walk(ToolContext context, FolderMemory memory, Scope scope, boolean includeIgnored) {
+    this.listings = memory.forWalk();
     this.context = context;
     this.ignoreFiles = new IgnoreFiles(context.session());
     this.scope = scope;
@@ -123,7 +125,7 @@ public final class Walk {
   private Job listing(Folder folder) {
     return (visitor, findings) -> {
       try {
-        return plan(folder, Child.list(folder.path(), MAX_PER_FOLDER), findings);
+        return plan(folder, listings.list(folder.path(), MAX_PER_FOLDER), findings);
       } catch (Child.TooMany e) {
         findings.add(new Finding.Skipped(Reason.CROWDED, folder.shown()));
         return List.of();
