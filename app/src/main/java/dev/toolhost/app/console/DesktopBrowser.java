@@ -1,9 +1,12 @@
 package dev.toolhost.app.console;
 
 import dev.toolhost.mcp.auth.Browser;
+import dev.toolhost.runtime.process.Programs;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -23,9 +26,12 @@ public record DesktopBrowser(Invocation invocation, Consumer<String> notices) im
     if (opener.isEmpty() || !isWebPage(page)) {
       return;
     }
-    // Not one of the host's processes: the user's browser must outlive it.
+    // Not one of the host's processes: the user's browser must outlive it, and its Ctrl-C.
+    List<String> command = new ArrayList<>();
+    Programs.findInSystem("setsid").ifPresent(setsid -> command.add(setsid.toString()));
+    command.addAll(List.of(opener, page.toASCIIString()));
     ProcessBuilder builder =
-        new ProcessBuilder(opener, page.toASCIIString())
+        new ProcessBuilder(command)
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.DISCARD);
     builder.environment().clear();

@@ -3,6 +3,7 @@ package dev.toolhost.app.dialog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.toolhost.api.Json;
 import dev.toolhost.app.Commands;
@@ -12,9 +13,11 @@ import dev.toolhost.app.console.Keyboard;
 import dev.toolhost.app.render.Palette;
 import dev.toolhost.app.render.Width;
 import dev.toolhost.app.repl.PuppetServer;
+import dev.toolhost.runtime.process.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class DialogTest {
@@ -224,5 +228,23 @@ class DialogTest {
                             ".* (org\\.jline|org\\.commonmark|dev\\.toolhost\\.app\\.dialog)\\..*"))
                 .map(line -> line.replaceAll(".*\\] [\\w.]+\\.(\\S+) source.*", "$1")))
         .containsExactlyInAnyOrder("Dialog", "Answers");
+  }
+
+  @Test
+  @Timeout(60)
+  void theBrowserIsOutOfReachOfTheTerminalsCtrlC() throws Exception {
+    assumeTrue(Programs.findInSystem("setsid").isPresent(), "setsid is not installed");
+    Path browser =
+        scratch.write(
+            "browser", "#!/bin/sh\ncat /proc/$$/stat >\"$0.new\"; mv \"$0.new\" \"$0.stat\"\n");
+    assertThat(browser.toFile().setExecutable(true)).isTrue();
+    scratch.environment().put("BROWSER", browser.toString());
+    elicit("{\"mode\": \"url\", \"url\": \"http://localhost/\"}", new Typist("y", ""));
+    Path stat = scratch.project().resolve("browser.stat");
+    while (!Files.exists(stat)) {
+      Thread.sleep(10);
+    }
+    String[] fields = Files.readString(stat).split(" ");
+    assertThat(fields[4]).as("its process group").isEqualTo(fields[0]);
   }
 }
