@@ -88,10 +88,14 @@ public final class TextInputs {
     return interruptibly(() -> pastTheLimit(invocation.in()));
   }
 
-  private static byte[] file(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return pastTheLimit(in);
-    }
+  /** It may be a pipe or a terminal too. */
+  private static byte[] file(Path file) throws IOException, ToolException {
+    return interruptibly(
+        () -> {
+          try (InputStream in = Files.newInputStream(file)) {
+            return pastTheLimit(in);
+          }
+        });
   }
 
   /** Everything, or one byte too many. */
@@ -106,7 +110,11 @@ public final class TextInputs {
     }
     String file = given.startsWith("@") ? given.substring(1) : given.equals("-") ? given : null;
     String text = file == null ? given : read(file);
-    String label = file == null || file.equals("-") ? "--input" : file;
+    return parseObject(text, file == null || file.equals("-") ? "--input" : file);
+  }
+
+  /** An object as JSON or YAML. An error starts with the label. */
+  public static ObjectNode parseObject(String text, String label) throws ToolException {
     JsonNode value;
     try {
       value = Documents.parse(text, label);

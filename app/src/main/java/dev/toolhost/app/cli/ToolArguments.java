@@ -80,25 +80,41 @@ public final class ToolArguments {
     return keepText ? TextNode.valueOf(text) : decoded.get();
   }
 
+  /**
+   * The key of a word such as {@code key=value} or a bare {@code -i}, unless it is a bare value.
+   */
+  public static Optional<String> keyOf(String word, SchemaView schema) {
+    String key = start(word);
+    boolean declared = schema.propertyNames().contains(key);
+    boolean named =
+        word.indexOf('=') > 0 ? declared || isName(key) : declared && word.startsWith("-");
+    return named ? Optional.of(key) : Optional.empty();
+  }
+
+  /** What comes before a word's {@code =}, {@code :=} or {@code @=}; all of it if it has none. */
+  private static String start(String word) {
+    int equals = word.indexOf('=');
+    if (equals < 1) {
+      return word;
+    }
+    return word.substring(0, ":@".indexOf(word.charAt(equals - 1)) < 0 ? equals : equals - 1);
+  }
+
   /** False if the word is a bare value. */
   private boolean putNamed(ObjectNode input, String word) throws ToolException {
-    int equals = word.indexOf('=');
-    String left = equals < 0 ? word : word.substring(0, equals);
-    char kind = left.endsWith(":") || left.endsWith("@") ? left.charAt(left.length() - 1) : '=';
-    String key = kind == '=' ? left : left.substring(0, left.length() - 1);
-    boolean declared = schema.propertyNames().contains(key);
-    if (!declared && word.startsWith("--") && isName(key)) {
+    String key = start(word);
+    if (word.startsWith("--") && isName(key) && !schema.propertyNames().contains(key)) {
       throw Options.usage("Unknown option " + key + ". A tool's parameters are written key=value.");
     }
-    if (equals < 0 && declared && word.startsWith("-")) {
+    if (keyOf(word, schema).isEmpty()) {
+      return false;
+    }
+    if (key.equals(word)) {
       put(input, key, '=', "true");
-      return true;
+    } else {
+      put(input, key, word.charAt(key.length()), word.substring(word.indexOf('=') + 1));
     }
-    if (equals > 0 && (declared || isName(key))) {
-      put(input, key, kind, word.substring(equals + 1));
-      return true;
-    }
-    return false;
+    return true;
   }
 
   private void put(ObjectNode input, String key, char kind, String text) throws ToolException {

@@ -2,6 +2,7 @@ package dev.toolhost.app.repl;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.toolhost.api.Json;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.Options;
 import dev.toolhost.app.cli.TextInputs;
@@ -12,25 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The words after a tool's name, matched to its parameters. */
 record CallWords(JsonNode parameters, List<Statement.Word> words) {
-  private static final Pattern KEY = Pattern.compile("([\\w.$-]+)[:@]?=");
-
   /**
    * The parameter that a word names. Quotes make {@code "a=1"} a plain value, unless {@code a} is a
    * parameter.
    */
   Optional<String> keyOf(Statement.Word word) {
-    Set<String> declared = SchemaView.of(parameters).propertyNames();
-    Matcher key = KEY.matcher(word.text());
-    if (key.lookingAt() && (key.end() <= word.bare() || declared.contains(key.group(1)))) {
-      return Optional.of(key.group(1));
-    }
-    return Optional.of(word.text()).filter(flag -> flag.startsWith("-") && declared.contains(flag));
+    SchemaView schema = SchemaView.of(parameters);
+    return ToolArguments.keyOf(word.text(), schema)
+        .filter(
+            key -> word.text().indexOf('=') < word.bare() || schema.propertyNames().contains(key));
   }
 
   /** For each word, the parameter that it fills; empty for JSON, and for a value too many. */
@@ -47,7 +42,8 @@ record CallWords(JsonNode parameters, List<Statement.Word> words) {
 
   ObjectNode input(TextInputs files) throws ToolException {
     boolean hasJson = !words.isEmpty() && isInput(words.get(0));
-    ObjectNode base = files.readObject(hasJson ? words.get(0).text() : null);
+    ObjectNode base =
+        hasJson ? TextInputs.parseObject(words.get(0).text(), "The JSON") : Json.object();
     List<String> names =
         filled(base.propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet()));
     List<String> named = new ArrayList<>();

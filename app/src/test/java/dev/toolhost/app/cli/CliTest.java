@@ -2,20 +2,25 @@ package dev.toolhost.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.app.Commands;
 import dev.toolhost.app.Scratch;
+import dev.toolhost.runtime.process.Programs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -222,5 +227,30 @@ class CliTest {
     }
     assertThat(scratch.run("run", "--tool", "Write", "a.txt", "content@=big").err())
         .contains("larger than 64 MiB");
+  }
+
+  @Test
+  @Timeout(60)
+  void aCancelEndsTheWaitForANamedPipe() throws Exception {
+    Optional<Path> mkfifo = Programs.findInSystem("mkfifo");
+    assumeTrue(mkfifo.isPresent(), "mkfifo is not installed");
+    Path pipe = scratch.project().resolve("pipe");
+    new ProcessBuilder(mkfifo.get().toString(), pipe.toString()).start().waitFor();
+    CompletableFuture<Scratch.Ran> ran = new CompletableFuture<>();
+    Thread command =
+        new Thread(() -> ran.complete(scratch.run("run", "--tool", "Read", "--input", "@pipe")));
+    command.start();
+    // This opens once the command has opened its end.
+    try (OutputStream silent = Files.newOutputStream(pipe)) {
+      command.interrupt();
+      assertThat(ran.get().exitCode()).isEqualTo(130);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--yes=", "--yes=false", "--yes=no"})
+  void aFlagThatIsTurnedOffAllowsNothing(String flag) {
+    assertThat(scratch.run("run", flag, "--tool", "Write", "a.txt", "x").exitCode()).isNotZero();
+    assertThat(scratch.project().resolve("a.txt")).doesNotExist();
   }
 }

@@ -55,6 +55,7 @@ class ScriptTest {
         "Write b.txt content@=-|holds the commands",
         "Write b.txt two words|names no parameter",
         "{\"a\": 1}|name before the JSON",
+        "Read {\"file_path\": a.txt}|The JSON, line 1",
         "/hepl|Did you mean /help",
         "/last|No call",
         "/tools --deny Read|--deny applies only when toolhost starts",

@@ -2,11 +2,16 @@ package dev.toolhost.app.repl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.toolhost.api.Json;
+import java.io.IOException;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StatementTest {
@@ -54,5 +59,23 @@ class StatementTest {
       String word = "x" + text.replaceAll("[\n\t=]", "");
       assertThat(words("T " + Statement.escape(word))).containsExactly("T", word);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "이름=값, 이름",
+    "page[size]:=3, page[size]",
+    "\"이름=값\", 이름",
+    "-i, -i",
+    "a/b=1, text",
+    "\"가=1\", text"
+  })
+  void aWordFillsTheParameterThatItNames(String word, String parameter) throws IOException {
+    JsonNode schema =
+        Json.parse(
+            """
+            {"required": ["text"], "properties": {"text": {}, "이름": {}, "page[size]": {}, "-i": {}}}""");
+    assertThat(new CallWords(schema, Statement.read("T " + word, 0).arguments()).filled(Set.of()))
+        .containsExactly(parameter);
   }
 }
