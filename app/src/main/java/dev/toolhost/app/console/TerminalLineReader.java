@@ -46,7 +46,13 @@ public class TerminalLineReader extends LineReaderImpl {
   protected void redisplay(boolean flush) {
     lock.lock();
     try {
-      if (!(display instanceof WideDisplay)) {
+      boolean sizeless = size.getColumns() <= 0 || size.getRows() <= 0;
+      if (sizeless) {
+        // JLine would find no room for the line, and show ">...." in its place.
+        size.setColumns(Keyboard.Size.STANDARD.columns());
+        size.setRows(Keyboard.Size.STANDARD.rows());
+      }
+      if (sizeless || !(display instanceof WideDisplay)) {
         display = new WideDisplay(terminal);
         display.resize(size.getRows(), size.getColumns());
       }

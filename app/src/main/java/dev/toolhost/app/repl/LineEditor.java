@@ -32,7 +32,6 @@ final class LineEditor extends TerminalLineReader {
     super(terminal);
     this.hints = hints;
     ChoiceList choices = new ChoiceList(completions, hints.screen());
-
     setCompleter(choices);
     setCompletionMatcher(choices);
     setParser(
@@ -50,7 +49,6 @@ final class LineEditor extends TerminalLineReader {
             return false;
           }
         });
-
     setOpt(Option.LIST_ROWS_FIRST);
     unsetOpt(Option.INSERT_TAB);
     unsetOpt(Option.HISTORY_REDUCE_BLANKS);

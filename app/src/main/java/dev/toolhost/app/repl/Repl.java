@@ -45,6 +45,9 @@ final class Repl {
   }
 
   int run() throws ToolException {
+    // JLine has left Ctrl-C to the system, which would end the process with echo still off.
+    Thread reader = Thread.currentThread();
+    terminal.handle(Terminal.Signal.INT, signal -> reader.interrupt());
     // Keys pressed during a call wait, unseen, for the next prompt.
     Attributes quiet = terminal.getAttributes();
     quiet.setLocalFlag(Attributes.LocalFlag.ECHO, false);
@@ -62,8 +65,6 @@ final class Repl {
       editor.keepHistory(host.configuration().last().settings().projectData(), screen::notice);
       try (Watcher watcher = new Watcher(context.workspace(), session, screen, editor)) {
         watcher.start();
-        Thread reader = Thread.currentThread();
-        terminal.handle(Terminal.Signal.INT, signal -> reader.interrupt());
         converse(
             editor,
             watcher,

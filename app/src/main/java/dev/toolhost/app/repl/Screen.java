@@ -17,9 +17,7 @@ import dev.toolhost.app.render.Width;
 import dev.toolhost.app.render.Yaml;
 import dev.toolhost.runtime.call.Outcome;
 import dev.toolhost.tools.todo.Todo;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,8 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jline.builtins.Less;
-import org.jline.builtins.Source;
 import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
 
@@ -196,16 +192,7 @@ final class Screen implements Surface {
       print(text);
       return;
     }
-    try {
-      Less pager = new Less(terminal, Path.of(""));
-      pager.run(
-          new Source.InputStreamSource(
-              new ByteArrayInputStream(withHeavyRules(text).getBytes(UTF_8)),
-              true,
-              "q closes · Space pages · / searches"));
-    } catch (IOException | InterruptedException closed) {
-      // Ctrl-C closes the pager, like q.
-    }
+    new Pager(terminal).show(text);
     // The pager leaves nothing behind, so the start stays as a reminder.
     int kept = 0;
     for (long used = 0; kept < lines.size(); kept++) {
@@ -219,17 +206,6 @@ final class Screen implements Surface {
         kept == lines.size()
             ? ""
             : palette.dim("… " + Counted.of(lines.size() - kept, "more line") + "." + advice));
-  }
-
-  /** JLine draws light box characters as ASCII, and leaves the heavy ones as they are. */
-  private static String withHeavyRules(String text) {
-    String light = "─│┌┐└┘├┤┬┴┼";
-    String heavy = "━┃┏┓┗┛┣┫┳┻╋";
-    String drawn = text;
-    for (int i = 0; i < light.length(); i++) {
-      drawn = drawn.replace(light.charAt(i), heavy.charAt(i));
-    }
-    return drawn;
   }
 
   private static long rowsOf(String line, Keyboard.Size size) {

@@ -84,7 +84,12 @@ public final class PuppetServer {
       case "prompts/list" ->
           result("{'prompts':[{'name':'review','arguments':[{'name':'language'}]}]}");
       case "completion/complete" ->
-          result("{'completion':{'values':['some_" + params.at("/argument/name").asText() + "']}}");
+          params.at("/argument/value").asText().equals("hang")
+              ? ""
+              : result(
+                  "{'completion':{'values':['some_"
+                      + params.at("/argument/name").asText()
+                      + "']}}");
       default -> "\"error\":{\"code\":-32601,\"message\":\"unknown\"}";
     };
   }

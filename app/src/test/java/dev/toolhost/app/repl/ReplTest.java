@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -160,6 +161,7 @@ class ReplTest {
       completed.put("/resources read db\t\t\t", "> /resources read db:///some_table/some_id");
       completed.put(
           "/prompts get rev\tl\t\t", "> /prompts get mcp__puppet__review language=some_language");
+      completed.put("/prompts get mcp__puppet__review language=hang\t#", "language=hang#");
       completed.put("/mode acc\t", "> /mode acceptEdits");
       completed.put("Grep \t", "span lines; . ");
       completed.put("Read \t", "integer: How many lines.");
@@ -337,6 +339,44 @@ class ReplTest {
     try (Seat seat = new Seat(scratch, "--output", "yaml")) {
       seat.enter("Read notes.txt").await("\nok: true\n");
       seat.awaitPrompt();
+    }
+  }
+
+  @Test
+  void ctrlCClosesThePagerAndNotTheRepl() throws Exception {
+    scratch.write("long.txt", "line\n".repeat(100));
+    try (Seat seat = new Seat(scratch)) {
+      seat.enter("Read long.txt").await("q closes");
+      seat.type(CTRL_C).await("✓ Read");
+      seat.enter("/last").await("q closes");
+      seat.type("/li").await("/li");
+      seat.type(CTRL_C).await("more lines");
+      seat.enter("Read notes.txt").await("42!x");
+    }
+  }
+
+  @Test
+  void aTerminalThatTellsNoSizeShowsTheLine() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      seat.forgetSize();
+      seat.type("Read\r").await("file_path:");
+      seat.type("notes.txt\r").await("file_path: notes.txt\n");
+      seat.await("✓ Read");
+      seat.awaitPrompt().type("Glob x").await("toolhost> Glob x");
+    }
+  }
+
+  @Test
+  void historyRecallsTheLast5000LinesAndNoneThatStartsWithASpace() throws Exception {
+    try (Seat seat = new Seat(scratch)) {
+      seat.enter("/tasks").await("No background");
+      seat.enter(" Read notes.txt").await("42!x");
+      seat.awaitPrompt();
+    }
+    assertThat(history()).content().matches("\\d+:/tasks\n");
+    Files.write(history(), IntStream.rangeClosed(0, 5_000).mapToObj(i -> "1:Glob " + i).toList());
+    try (Seat seat = new Seat(scratch)) {
+      seat.type("\033<").await("> Glob 1\n");
     }
   }
 

@@ -111,6 +111,11 @@ final class Seat implements AutoCloseable {
     terminal.raise(Terminal.Signal.WINCH);
   }
 
+  /** As on a serial line, or under a program that never sets the size. */
+  void forgetSize() {
+    terminal.setSize(new Size(0, 0));
+  }
+
   /** As the shell's {@code fg} does. */
   void resume() {
     terminal.raise(Terminal.Signal.CONT);
