@@ -13,6 +13,8 @@ import picocli.CommandLine.Option;
 
 /** JLine's line reader, giving each character as it was typed and showing it on any terminal. */
 public class TerminalLineReader extends LineReaderImpl {
+  private static final long NEXT_KEY_MILLIS = 25;
+
   protected TerminalLineReader(Terminal terminal) {
     super(terminal, "toolhost", new HashMap<>());
     setOpt(Option.DISABLE_EVENT_EXPANSION);
@@ -30,6 +32,16 @@ public class TerminalLineReader extends LineReaderImpl {
       redisplay();
     }
     return super.readBinding(keys, local);
+  }
+
+  /** A paste that is not marked as one comes key by key, and each would redraw all before it. */
+  @Override
+  protected boolean selfInsert() {
+    if (buf.length() > DEFAULT_FEATURES_MAX_BUFFER_SIZE && peekCharacter(NEXT_KEY_MILLIS) >= 0) {
+      skipRedisplay = true;
+      setTailTip("");
+    }
+    return super.selfInsert();
   }
 
   /** A shell turns bracketed paste off before it resumes a job, and JLine leaves it so. */

@@ -380,6 +380,17 @@ class ReplTest {
     }
   }
 
+  @Test
+  void aLongPasteThatIsNotMarkedIsNotDrawnForEachKey() throws Exception {
+    String text = "한 text ".repeat(15_000);
+    try (Seat seat = new Seat(scratch, "--allow", "Write")) {
+      seat.type("Write big.txt '" + text + "'").await("text '\n");
+      seat.type("\r").await("✓ Write");
+      assertThat(seat.raw().length()).isLessThan(text.length());
+    }
+    assertThat(scratch.project().resolve("big.txt")).hasContent(text);
+  }
+
   private Path history() throws IOException {
     try (Stream<Path> files = Files.walk(scratch.toolhostHome())) {
       return files.filter(file -> file.endsWith("history")).findFirst().orElseThrow();
