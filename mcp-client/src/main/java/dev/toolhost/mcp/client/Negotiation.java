@@ -12,10 +12,7 @@ import java.util.Set;
 
 /** Finds out which era a server is of, by trying handshakes in turn. For one attempt. */
 final class Negotiation {
-  /**
-   * How long a local server may leave the probe unanswered before {@code initialize} is sent as
-   * well.
-   */
+  /** How long the probe may go unanswered before {@code initialize} is sent as well. */
   private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
 
   private final Handshake handshake;
@@ -93,7 +90,8 @@ final class Negotiation {
   private Era detect(Era last) throws ToolException, InterruptedException {
     Exchange probe = handshake.probe();
     try {
-      JsonNode result = probe.poll(last == Era.MODERN ? handshake.remaining() : patience());
+      JsonNode result =
+          probe.poll(last == Era.MODERN ? handshake.remaining() : shorter(PROBE_PATIENCE));
       return result == null ? raceSilentProbe(probe) : adopt(result);
     } catch (RpcException e) {
       if (McpErrors.isModern(e.error())) {
@@ -157,7 +155,7 @@ final class Negotiation {
         throw refused;
       }
       // Only over HTTP can the probe's answer be far behind.
-      JsonNode late = probe.poll(isLocal ? patience() : handshake.remaining());
+      JsonNode late = probe.poll(isLocal ? shorter(PROBE_PATIENCE) : handshake.remaining());
       if (late == null) {
         throw refused;
       }
@@ -208,9 +206,8 @@ final class Negotiation {
     }
   }
 
-  /** Over HTTP a legacy server refuses the probe, so silence nearly always means a slow one. */
-  private Duration patience() {
+  private Duration shorter(Duration patience) {
     Duration half = handshake.remaining().dividedBy(2);
-    return isLocal && half.compareTo(PROBE_PATIENCE) > 0 ? PROBE_PATIENCE : half;
+    return half.compareTo(patience) < 0 ? half : patience;
   }
 }

@@ -203,7 +203,7 @@ class HttpTest extends HttpRigTest {
           }
           return !refused.join();
         };
-    rig.with(server.entry().put("startupTimeout", 8000)).call("echo", "{}");
+    rig.with(server.entry()).call("echo", "{}");
     assertThat(rig.servers.status().get(0).revision()).isEqualTo("2026-07-28");
   }
 

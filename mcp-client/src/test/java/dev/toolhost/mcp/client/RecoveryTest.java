@@ -10,7 +10,6 @@ import dev.toolhost.api.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -53,17 +52,11 @@ class RecoveryTest extends HttpRigTest {
   }
 
   @Test
-  void remoteServerThatIsSlowToWakeIsNotTakenForALegacyOne() throws Exception {
-    MockHttpServer server = http("era=modern");
-    server.interceptor =
-        (request, exchange) -> {
-          if (request.method().equals("server/discover")) {
-            new CompletableFuture<>().completeOnTimeout(true, 2300, TimeUnit.MILLISECONDS).join();
-          }
-          return false;
-        };
-    rig.with(server.entry()).call("echo", "{}");
-    assertThat(server.seen("initialize")).isEmpty();
+  void remoteServerThatIgnoresTheProbeIsGreetedLongBeforeItsTimeout() throws Exception {
+    MockHttpServer server = http();
+    server.interceptor = (request, exchange) -> request.method().equals("server/discover");
+    rig.with(server.entry().put("startupTimeout", 3_600_000)).call("echo", "{}");
+    assertThat(rig.servers.status().get(0).revision()).isEqualTo("2025-11-25");
   }
 
   @Test
