@@ -22,7 +22,6 @@ final class EnvelopeScanner {
   private boolean escaped;
   private boolean ended;
   private boolean isReply;
-  private boolean namesJsonRpc;
   private @Nullable JsonNode id;
 
   void scan(byte[] bytes, int offset, int length) {
@@ -38,10 +37,6 @@ final class EnvelopeScanner {
         structure(b);
       }
     }
-  }
-
-  boolean namesJsonRpc() {
-    return namesJsonRpc;
   }
 
   Message.Invalid invalid(RpcError error, String excerpt) {
@@ -79,7 +74,6 @@ final class EnvelopeScanner {
   private void endKey() {
     if (depth == 1) {
       key = takeToken();
-      namesJsonRpc |= key.equals("\"jsonrpc\"");
       isReply |= key.equals("\"result\"") || key.equals("\"error\"");
     }
   }

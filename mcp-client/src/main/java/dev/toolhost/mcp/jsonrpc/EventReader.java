@@ -79,7 +79,7 @@ public final class EventReader {
     lastId = nextId;
     String name = type;
     String start = dataStart.toString(UTF_8).strip();
-    Message message = data.isEmpty() ? null : data.take(Message::decode);
+    Message message = data.isEmpty() ? null : data.take();
     type = "";
     dataStart.reset();
     if (message == null || start.isEmpty()) {

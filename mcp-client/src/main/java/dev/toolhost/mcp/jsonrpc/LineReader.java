@@ -2,30 +2,22 @@ package dev.toolhost.mcp.jsonrpc;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one message a line, as the stdio transport frames them. For one thread. */
 public final class LineReader {
   private final InputStream in;
   private final int limit;
-  private final MessageBuffer.Decoder decoder;
   private final MessageBuffer partial;
   private final byte[] buffer = new byte[65_536];
   private int position;
   private int end;
 
   public LineReader(InputStream in) {
-    this(in, Message.MAX_BYTES, Message::decode);
+    this(in, Message.MAX_BYTES);
   }
 
-  /** Also passes on each reply that ends an invalid line, as after a print with no newline. */
-  public LineReader(InputStream in, Consumer<Message> trailingReplies) {
-    this(in, Message.MAX_BYTES, new TrailingReplies(trailingReplies));
-  }
-
-  LineReader(InputStream in, int limit, MessageBuffer.Decoder decoder) {
-    this.decoder = decoder;
+  LineReader(InputStream in, int limit) {
     this.in = in;
     this.limit = limit;
     this.partial = new MessageBuffer(limit);
@@ -35,7 +27,7 @@ public final class LineReader {
   public @Nullable Message next() throws IOException {
     while (true) {
       if (position == end && !fill()) {
-        return partial.isEmpty() ? null : partial.take(decoder);
+        return partial.isEmpty() ? null : partial.take();
       }
       int start = position;
       int stop = start;
@@ -48,11 +40,11 @@ public final class LineReader {
         continue;
       }
       if (complete && partial.isEmpty() && stop - start <= limit) {
-        return decoder.decode(buffer, start, stop - start);
+        return Message.decode(buffer, start, stop - start);
       }
       partial.append(buffer, start, stop - start);
       if (complete) {
-        return partial.take(decoder);
+        return partial.take();
       }
     }
   }

@@ -37,7 +37,7 @@ public sealed interface Message {
         break;
       }
     }
-    return buffer.take(Message::decode);
+    return buffer.take();
   }
 
   /** Expects an answer. Absent parameters are an empty object. */

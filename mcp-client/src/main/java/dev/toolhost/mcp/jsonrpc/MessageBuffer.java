@@ -6,11 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one message from pieces. Past the limit it keeps only what identifies the message. */
 final class MessageBuffer {
-  /** Reads a message that is whole. */
-  interface Decoder {
-    Message decode(byte[] bytes, int offset, int length);
-  }
-
   private static final int CHUNK = 16_384;
 
   private final int limit;
@@ -51,7 +46,7 @@ final class MessageBuffer {
   }
 
   /** Decodes what was collected, and starts afresh. */
-  Message take(Decoder decoder) {
+  Message take() {
     EnvelopeScanner envelope = overflow;
     if (envelope != null) {
       overflow = null;
@@ -72,7 +67,7 @@ final class MessageBuffer {
     }
     chunks.clear();
     size = 0;
-    return decoder.decode(whole, 0, whole.length);
+    return Message.decode(whole, 0, whole.length);
   }
 
   private EnvelopeScanner scanAndDrop() {

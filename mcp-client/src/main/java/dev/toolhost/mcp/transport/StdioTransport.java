@@ -10,12 +10,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -31,7 +28,6 @@ public final class StdioTransport implements Transport {
   private static final Duration SAVING_KILL_GRACE = Duration.ofSeconds(2);
   private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
   private static final Duration LONGEST_STOP = Duration.ofSeconds(10);
-  private static final Duration CLEAN_REPLY_PATIENCE = Duration.ofMillis(500);
   private static final int MAX_ERROR_LINE = 65_536;
 
   private final ChildProcess child;
@@ -45,7 +41,6 @@ public final class StdioTransport implements Transport {
   private final Receiver receiver;
   private final ChildInput input;
   private final List<JsonNode> undelivered = new CopyOnWriteArrayList<>();
-  private final Queue<Message> heldBack = new ArrayDeque<>();
   private volatile boolean mayBeSaving;
 
   /**
@@ -98,7 +93,7 @@ public final class StdioTransport implements Transport {
 
   private void readMessages() {
     try {
-      LineReader lines = new LineReader(child.process().getInputStream(), this::receiveLater);
+      LineReader lines = new LineReader(child.process().getInputStream());
       for (Message message = lines.next(); message != null; message = lines.next()) {
         if (message instanceof Message.Response response) {
           input.answered(response.id());
@@ -108,23 +103,8 @@ public final class StdioTransport implements Transport {
     } catch (IOException closed) {
       // The watcher reports how the server ended.
     } finally {
-      release(Integer.MAX_VALUE);
       drained.countDown();
       stop();
-    }
-  }
-
-  /** The line may only be a log of the reply, so one that follows on a line of its own wins. */
-  private synchronized void receiveLater(Message trailingReply) {
-    heldBack.add(trailingReply);
-    CompletableFuture.delayedExecutor(
-            CLEAN_REPLY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-        .execute(() -> release(1));
-  }
-
-  private synchronized void release(int most) {
-    for (int count = 0; count < most && !heldBack.isEmpty(); count++) {
-      receiver.received(heldBack.remove(), null);
     }
   }
 

@@ -24,7 +24,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StdioCallTest extends RigTest {
@@ -181,26 +180,19 @@ class StdioCallTest extends RigTest {
         .hasMessageContaining("a result or an error");
   }
 
-  @ParameterizedTest
-  @CsvSource({"true,cat", "false,cat", "false,exit"})
-  void replyBehindStrayTextCountsUnlessACleanOneFollows(boolean isOnlyALog, String then)
-      throws Exception {
-    String reply = "{'jsonrpc':'2.0','id':%s,'result':{'content':['%s']}}";
+  /** A server's own requests have ids like ours, and it may log the replies that it gets. */
+  @Test
+  void replyThatAServerOnlyLogsIsNoResult() throws Exception {
     String script =
-        """
-        read -r line; echo '%s'; read -r line; read -r line; echo '%s'
-        read -r line; printf 'working... %%s\\n%%s\\n' '%s' '%s'; %s >/dev/null
-        """
+        "read -r line; echo '%s'; read -r line; read -r line; echo '%s'; read -r line; echo '%s'"
             .formatted(
                 MockServer.json("{'id':1,'result':{'protocolVersion':'2025-11-25'}}"),
                 MockServer.json("{'id':2,'result':{'tools':[{'name':'t'}]}}"),
-                MockServer.json(reply, 3, "trailing"),
-                isOnlyALog ? MockServer.json(reply, 3, "clean") : "",
-                then);
+                MockServer.json("received {'jsonrpc':'2.0','id':3,'result':{}}"));
     ObjectNode entry = Json.object().put("command", "sh").put("protocol", "legacy");
     entry.putArray("args").add("-c").add(script);
-    assertThat(rig.with(entry).call("t", "{}").text()).isEqualTo(isOnlyALog ? "clean" : "trailing");
-    assertThat(rig.servers.logFile("s")).content().contains("working...");
+    assertThat(failureOf(() -> rig.with(entry).call("t", "{}")))
+        .hasMessageContainingAll("before answering", "received");
   }
 
   @Test

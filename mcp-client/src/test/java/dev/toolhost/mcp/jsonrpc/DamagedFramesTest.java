@@ -30,9 +30,7 @@ class DamagedFramesTest {
       ByteArrayOutputStream bytes = damaged("");
       new LineWriter(bytes).write(PING);
       // Some lines are over this limit, and take the path that only scans for an id.
-      LineReader reader =
-          new LineReader(
-              new ByteArrayInputStream(bytes.toByteArray()), 60, new TrailingReplies(reply -> {}));
+      LineReader reader = new LineReader(new ByteArrayInputStream(bytes.toByteArray()), 60);
       Message last = null;
       for (Message next = reader.next(); next != null; next = reader.next()) {
         last = next;

@@ -73,8 +73,7 @@ class FramingTest {
     LineReader reader =
         new LineReader(
             new SequenceInputStream(stream(large), new ByteArrayInputStream(PING.toBytes())),
-            100_000,
-            Message::decode);
+            100_000);
     Message.Invalid invalid = (Message.Invalid) reader.next();
     assertThat(invalid.id().asInt()).isEqualTo(42);
     assertThat(invalid.isReply()).isTrue();
@@ -99,41 +98,6 @@ class FramingTest {
     JsonNode reply = Message.read(stream(line)).toJson();
     assertThat(reply.at("/error/code").asInt()).isEqualTo(code);
     assertThat(reply.path("id").asText()).isEqualTo(id);
-  }
-
-  @Test
-  void replyIsFoundBehindAnyStrayText() throws IOException {
-    Random random = new Random(3);
-    for (int run = 0; run < 2000; run++) {
-      String text = marks(random).repeat(run % 100 == 0 ? 20_000 : 1);
-      Message reply =
-          new Message.Response(new TextNode("a"), Json.object().put(marks(random), text));
-      String line = marks(random) + "." + Json.text(reply.toJson()) + "\r\n";
-      List<Message> found = new ArrayList<>();
-      assertThat(new LineReader(new ByteArrayInputStream(line.getBytes(UTF_8)), found::add).next())
-          .isInstanceOf(Message.Invalid.class);
-      assertThat(found).as(line).containsExactly(reply);
-    }
-  }
-
-  private static String marks(Random random) {
-    StringBuilder text = new StringBuilder();
-    random.ints(random.nextInt(8), 0, 10).forEach(i -> text.append("{}[]\"\\:, 雪".charAt(i)));
-    return text.toString();
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "got {'jsonrpc':'2.0','id':1,'method':'ping'}",
-        "row {'id':1,'result':'passed'}",
-        "{'id':1,'result':{'id':2,'result':3}",
-        "{'id':1,'result':{}}"
-      })
-  void nothingElseIsTakenForATrailingReply(String line) throws IOException {
-    List<Message> found = new ArrayList<>();
-    assertThat(new LineReader(stream(line), found::add).next()).isNotNull();
-    assertThat(found).isEmpty();
   }
 
   @Test
