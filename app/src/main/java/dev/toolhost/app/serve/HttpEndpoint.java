@@ -157,8 +157,8 @@ final class HttpEndpoint implements HttpHandler {
     try {
       if (message instanceof Message.Invalid invalid && !invalid.isReply()) {
         HttpReply.respond(exchange, 400, invalid);
-      } else if (request != null && Terms.areIn(request)) {
-        serveModern(exchange, request);
+      } else if (holdsModernRequest(message)) {
+        serveModern(exchange, message);
       } else if (request != null && request.method().equals("initialize")) {
         try (HttpSessions.Held session = sessions.open()) {
           exchange.getResponseHeaders().set(McpHeaders.SESSION_ID, session.id());
@@ -177,6 +177,13 @@ final class HttpEndpoint implements HttpHandler {
     } catch (HttpRefusal refusal) {
       refuse(exchange, request, refusal);
     }
+  }
+
+  /** In a legacy session's batch, one would run with its headers unchecked. */
+  private static boolean holdsModernRequest(Message message) {
+    return message instanceof Message.Batch batch
+        ? batch.messages().stream().anyMatch(HttpEndpoint::holdsModernRequest)
+        : message instanceof Message.Request request && Terms.areIn(request);
   }
 
   /** Throws for a version that is not spoken here. */
@@ -213,7 +220,9 @@ final class HttpEndpoint implements HttpHandler {
       return;
     }
     if (!(message instanceof Message.Request request)) {
-      throw new HttpRefusal(400, "This revision takes one request or notification at a time.");
+      throw new HttpRefusal(
+          400,
+          "Revision " + Revision.LATEST.id() + " takes one request or notification at a time.");
     }
     Terms terms = new MirroredHeaders(exchange.getRequestHeaders()).check(request);
     try (HttpSessions.Held shared =

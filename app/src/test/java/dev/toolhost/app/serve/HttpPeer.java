@@ -63,13 +63,16 @@ final class HttpPeer implements AutoCloseable {
 
   HttpResponse<InputStream> post(String method, ObjectNode params, String... headers)
       throws Exception {
-    byte[] body =
-        new Message.Request(new TextNode("id" + System.nanoTime()), method, params).toBytes();
+    return post(
+        new Message.Request(new TextNode("id" + System.nanoTime()), method, params), headers);
+  }
+
+  HttpResponse<InputStream> post(Message message, String... headers) throws Exception {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(url).header("Content-Type", "application/json");
     return http.send(
         (headers.length == 0 ? request : request.headers(headers))
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+            .POST(HttpRequest.BodyPublishers.ofByteArray(message.toBytes()))
             .build(),
         HttpResponse.BodyHandlers.ofInputStream());
   }

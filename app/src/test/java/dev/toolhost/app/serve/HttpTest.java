@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.app.Scratch;
 import dev.toolhost.mcp.jsonrpc.EventReader;
@@ -22,6 +23,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -169,6 +171,24 @@ class HttpTest {
     start("--http", "0", "--no-auth");
     assertThat(statusOfGlob("tools/call", "=?base64?R2xvYg==?=")).isEqualTo(200);
     assertThat(statusOfGlob("=?base64?dG9vbHMvY2FsbA==?=", "Glob")).isEqualTo(400);
+  }
+
+  @Test
+  void aBatchMayHoldOnlyLegacyRequests() throws Exception {
+    start("--http", "0", "--no-auth", "--yes");
+    String session = peer.open();
+    ObjectNode write = Peer.tool("Write", "{'file_path': 'a.txt', 'content': ''}");
+    assertThat(postInBatch(session, Peer.modern(write.deepCopy(), "{}")).statusCode())
+        .isEqualTo(400);
+    assertThat(scratch.project().resolve("a.txt")).doesNotExist();
+    assertThat(first(postInBatch(session, write))).hasSize(2);
+    assertThat(scratch.project().resolve("a.txt")).exists();
+  }
+
+  private HttpResponse<InputStream> postInBatch(String session, ObjectNode call) throws Exception {
+    Message ping = new Message.Request(new TextNode("ping"), "ping", Json.object());
+    Message request = new Message.Request(new TextNode("call"), "tools/call", call);
+    return peer.post(new Message.Batch(List.of(ping, request)), McpHeaders.SESSION_ID, session);
   }
 
   private int statusOfGlob(String method, String name) throws Exception {
