@@ -2,11 +2,19 @@ package dev.toolhost.app.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.toolhost.api.Json;
 import dev.toolhost.app.Scratch;
 import dev.toolhost.app.Scratch.Ran;
+import dev.toolhost.app.workspace.Shared;
+import dev.toolhost.app.workspace.SharedServers;
+import dev.toolhost.app.workspace.Workspace;
+import dev.toolhost.runtime.HostBuilder;
+import dev.toolhost.runtime.Session;
+import dev.toolhost.runtime.ToolHost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +28,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class SharedServersTest {
   private record Count(long pid, int calls) {
+    static Count of(String answer) {
+      String[] parts = answer.strip().split(" ");
+      return new Count(Long.parseLong(parts[0]), Integer.parseInt(parts[1]));
+    }
+
     boolean isAlive() {
       return ProcessHandle.of(pid).filter(ProcessHandle::isAlive).isPresent();
     }
@@ -44,8 +57,7 @@ class SharedServersTest {
     words.addAll(List.of(flags));
     Ran ran = daemon.run(words.toArray(new String[0]));
     assertThat(ran.exitCode()).as(ran.err()).isZero();
-    String[] parts = ran.out().strip().split(" ");
-    return new Count(Long.parseLong(parts[0]), Integer.parseInt(parts[1]));
+    return Count.of(ran.out());
   }
 
   @Test
@@ -72,6 +84,30 @@ class SharedServersTest {
       counts.put(who, count());
     }
     assertThat(counts.keySet()).filteredOn(who -> !counts.get(who).isAlive()).containsExactly('b');
+  }
+
+  @Test
+  void stopsAServerWhoseCallersHaveStayedAway() throws Exception {
+    scratch.userSettings(CounterServer.settings(""));
+    try (SharedServers servers = new SharedServers(scratch.toolhostHome())) {
+      Count first = countOn(servers);
+      long leftAt = System.nanoTime();
+      servers.prune(Duration.ofHours(1));
+      assertThat(first.isAlive()).isTrue();
+      // That look at it must not have counted as a use.
+      servers.prune(Duration.ofNanos(System.nanoTime() - leftAt));
+      assertThat(first.isAlive()).isFalse();
+      assertThat(countOn(servers).calls()).isEqualTo(1);
+    }
+  }
+
+  private Count countOn(SharedServers servers) throws Exception {
+    HostBuilder builder =
+        ToolHost.builder().directory(scratch.project()).environment(scratch.environment());
+    try (Workspace workspace = new Workspace(builder, new Shared(servers));
+        Session session = workspace.host().openSession()) {
+      return Count.of(session.call("mcp__counter__count", Json.object()).result().text());
+    }
   }
 
   @Test
