@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +38,10 @@ import org.jspecify.annotations.Nullable;
 final class Daemon {
   private static final Duration TICK = Duration.ofSeconds(2);
   private static final Duration WIND_UP = Duration.ofSeconds(4);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(250);
 
   private final Listener listener;
+  private final Consumer<String> notices;
   private final Path project;
   private final SharedServers servers;
   private final Shared shared;
@@ -53,8 +56,9 @@ final class Daemon {
   private volatile long usedAtNanos = startedAtNanos;
   private volatile @Nullable Kind ending;
 
-  Daemon(Listener listener, Settings settings) throws IOException {
+  Daemon(Listener listener, Settings settings, Consumer<String> notices) throws IOException {
     this.listener = listener;
+    this.notices = notices;
     this.project = settings.projectRoot();
     this.servers = new SharedServers(settings.request().home());
     this.shared = new Shared(servers);
@@ -77,9 +81,9 @@ final class Daemon {
     }
   }
 
-  private void acceptWhileWanted() throws IOException, InterruptedException {
+  private void acceptWhileWanted() throws InterruptedException {
     while (ending == null) {
-      Optional<Wire> wire = listener.accept(TICK);
+      Optional<Wire> wire = nextCaller();
       if (wire.isPresent()) {
         Thread thread =
             new DaemonThreads("toolhost-daemon-call").newThread(() -> converse(wire.get()));
@@ -92,6 +96,17 @@ final class Daemon {
       if (ending == null && (unused || !listener.isReachable())) {
         ending = Kind.RETIRE;
       }
+    }
+  }
+
+  /** A shortage of descriptors passes, and is no reason to end running calls or lose servers. */
+  private Optional<Wire> nextCaller() throws InterruptedException {
+    try {
+      return listener.accept(TICK);
+    } catch (IOException e) {
+      notices.accept("A caller could not be taken: " + e.getMessage());
+      Thread.sleep(PAUSE_AFTER_FAILURE.toMillis());
+      return Optional.empty();
     }
   }
 

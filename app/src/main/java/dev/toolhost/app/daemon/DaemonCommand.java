@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Starts, stops and shows the project's daemon. */
 public final class DaemonCommand implements Subcommand {
@@ -97,21 +98,21 @@ public final class DaemonCommand implements Subcommand {
     Control control = new Control(Address.of(context.invocation(), settings.projectRoot()));
     if (options.has("--foreground")) {
       DaemonThreads.start("toolhost-sweep", context.host().configuration().last().spills()::sweep);
-      serve(control, settings);
+      serve(control, settings, context.printer()::notice);
     } else {
       print(control.start(settings), context);
     }
     return 0;
   }
 
-  private static void serve(Control control, Settings settings)
+  private static void serve(Control control, Settings settings, Consumer<String> notices)
       throws ToolException, InterruptedException {
     try {
       // One that is ending holds the lock until its servers have stopped.
       for (int tries = 0; tries < LOCK_TRIES; tries++) {
         Optional<Listener> listener = Listener.open(control.address());
         if (listener.isPresent()) {
-          new Daemon(listener.get(), settings).serve();
+          new Daemon(listener.get(), settings, notices).serve();
           return;
         }
         if (control.status().isPresent()) {

@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.toolhost.app.Scratch;
 import dev.toolhost.app.Scratch.Ran;
+import dev.toolhost.app.daemon.client.Address;
+import dev.toolhost.app.daemon.client.Wire;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -133,6 +137,37 @@ class DaemonProcessTest {
         .contains("runs");
     try (RunningDaemon successor = new RunningDaemon(scratch)) {
       assertThat(successor.run("run", "--tool", "Glob", "runs").out()).contains("runs");
+    }
+  }
+
+  @Test
+  void aDaemonOutlastsMoreCallersThanItHasDescriptorsFor() throws Exception {
+    int limit = 200;
+    ProcessBuilder start = scratch.process("daemon", "start");
+    start.command().addAll(0, List.of("/bin/sh", "-c", "ulimit -n $0; exec \"$@\"", "" + limit));
+    assertThat(finish(start.start()).exitCode()).isZero();
+    ProcessHandle daemon = ProcessHandle.of(status().path("pid").asLong()).orElseThrow();
+    Address address =
+        Address.of(
+            scratch.invocation(InputStream.nullInputStream(), System.err, System.err),
+            scratch.project());
+
+    List<Wire> callers = new ArrayList<>();
+    try {
+      // Each costs the daemon three descriptors, until it is dropped for its silence.
+      while (!Files.readString(address.log()).contains("could not be taken")) {
+        if (callers.size() < 2 * limit) {
+          callers.add(address.connect());
+        }
+        assertThat(daemon.isAlive()).isTrue();
+        Thread.sleep(5);
+      }
+    } finally {
+      callers.forEach(Wire::close);
+    }
+    while (status().path("pid").asLong() != daemon.pid()) {
+      assertThat(daemon.isAlive()).isTrue();
+      Thread.sleep(10);
     }
   }
 

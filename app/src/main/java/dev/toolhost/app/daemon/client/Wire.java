@@ -34,11 +34,16 @@ public final class Wire implements AutoCloseable {
   private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
   private @Nullable ByteBuffer body;
 
-  /** Takes over the channel. */
+  /** Takes over the channel, even if it throws. */
   public Wire(SocketChannel channel) throws IOException {
     this.channel = channel;
-    channel.configureBlocking(false);
-    readable = Selector.open();
+    try {
+      channel.configureBlocking(false);
+      readable = Selector.open();
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
     channel.register(readable, SelectionKey.OP_READ);
   }
 
