@@ -25,7 +25,8 @@ final class BraceExpansion {
     }
     String written = in.text.substring(start, in.at);
     List<String> texts = isPlain(written) ? Braces.expand(written, MAX_WORDS) : null;
-    return texts == null
+    // A word that vanishes still ends the assignments: in "{,} x=/a" the program is x=/a.
+    return texts == null || String.join("", texts).isEmpty()
         ? List.of(word)
         : texts.stream().filter(text -> !text.isEmpty()).map(BraceExpansion::unquoted).toList();
   }

@@ -131,6 +131,10 @@ final class Layers {
           if (word.splits() || !word.text().substring(0, word.known()).contains("=")) {
             break;
           }
+          // The program time, and the keyword before a quoted word, would run the file CI=/x.
+          if (launcher.equals("time") && word.text().contains("/")) {
+            object("time may take " + word.text() + " for a program");
+          }
           count++;
         }
         assignments(count, false);

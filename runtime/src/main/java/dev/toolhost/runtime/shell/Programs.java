@@ -3,7 +3,8 @@ package dev.toolhost.runtime.shell;
 import dev.toolhost.runtime.shell.Action.Effect;
 import dev.toolhost.runtime.shell.Action.Reach;
 import dev.toolhost.runtime.shell.Options.Syntax;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
@@ -34,11 +35,14 @@ final class Programs {
       return usage;
     }
     // Whatever is expanded has to stand where files do, so that it gets checked.
-    Set<Word> files = new HashSet<>();
+    Set<Word> files = Collections.newSetFromMap(new IdentityHashMap<>());
     usage.files().forEach(file -> files.add(file.path()));
+    boolean endsOptions = arguments.contains(Word.literal("--"));
     for (Word word : arguments) {
       boolean checked =
-          files.contains(word) ? word.isPipe() || isPlainGlob(program, word) : isNameFilter(word);
+          files.contains(word)
+              ? word.isPipe() || isPlainGlob(program, word)
+              : !endsOptions && isNameFilter(word);
       if (!word.isLiteral() && !checked) {
         return usage;
       }
@@ -94,7 +98,6 @@ final class Programs {
           fileTest(
               arguments.subList(
                   0, Math.max(0, arguments.size() - (program.equals("test") ? 0 : 1))));
-
       case "cat" -> files(new Syntax("AbeEnstTuv", "", "number show-all"), arguments);
       case "head", "tail" ->
           files(new Syntax("qvzfF" + DIGITS, "nc", "lines= bytes= quiet"), arguments);

@@ -285,4 +285,23 @@ class EverydayCommandsTest {
         .contains("longer than")
         .hasSizeLessThan(400);
   }
+
+  @Test
+  void aFileWithAnOddNameCannotPassForAReadOnlyCommand() throws Exception {
+    project.file("CI=/tool");
+    project.file("s|a|b|w out|");
+    project.file("--include=a");
+    project.link("--include=b", project.file("../outside/b"));
+    project.expect(
+        ASK,
+        """
+        {,} CI=/tool
+        {,} CI=/tool ls
+        time 'CI=/tool' ls
+        nice time CI=/tool ls
+        sed s\\|*\\|*\\| s\\|*\\|*\\|
+        grep -v -- --include=*
+        """);
+    project.expect(ALLOW, "time CI=1 ls\nCI=/tool ls\nls a.txt{,}\nwc sub/* sub/*");
+  }
 }
