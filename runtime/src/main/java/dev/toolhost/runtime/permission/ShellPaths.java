@@ -142,7 +142,8 @@ record ShellPaths(
     return !option
         && matches.size() < Listings.MAX_PER_WORD
         && !listings.areSpent()
-        && !glob.contains("[:")
+        // Classes, equivalence classes and collating symbols depend on the locale.
+        && !(glob.contains("[:") || glob.contains("[=") || glob.contains(".]"))
         && !traits.contains(Trait.CHANGES_GLOBS);
   }
 
@@ -151,6 +152,8 @@ record ShellPaths(
     String text = path.normalize() + "/";
     return text.startsWith("/dev/fd/")
         || text.startsWith("/dev/stdin/")
+        || text.startsWith("/dev/tcp/")
+        || text.startsWith("/dev/udp/")
         || (text.startsWith("/proc/") && (text.contains("/cwd/") || text.contains("/fd/")))
         || path.toString().contains("self/cwd");
   }

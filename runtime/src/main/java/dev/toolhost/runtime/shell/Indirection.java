@@ -47,6 +47,7 @@ record Indirection(Analysis analysis, String source, Whereabouts place) {
     return switch (program) {
       case "alias", "enable", "fc", "bind", "complete", "compgen" -> !arguments.isEmpty();
       case "hash" -> !new Options.Syntax("r", "", "").parse(arguments, false).understood();
+      case "jobs" -> new Options.Syntax("", "", "").parse(arguments, true).has("x");
       case "git" -> Git.definesAlias(arguments);
       case "mapfile", "readarray" ->
           !new Options.Syntax("t", "dnOsuc", "").parse(arguments, false).understood();

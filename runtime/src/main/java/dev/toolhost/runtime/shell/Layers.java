@@ -78,6 +78,7 @@ final class Layers {
       assigned.add(name);
       // Bash expands its trace prompt before each command.
       guessed |= name.equals("PS4") && assignment.text().matches("(?s).*(\\$\\(|`).*");
+      guessed |= name.equals("BASH_CMDS") || name.equals("BASH_ALIASES");
       if (subscript || !safe) {
         object("setting " + name + " can change what a command does");
       }

@@ -108,7 +108,8 @@ class EverydayCommandsTest {
     project.expect(ASK, "make ${a[i]}\nmake ${x:i}\nmake ${x:1:i}");
     project.deny("Bash(rm *)").mode("bypassPermissions");
     project.expect(
-        ALLOW, "source \"$VENV/bin/activate\"\nenv A=\"$b\" make\nmapfile -t CASES < a.txt");
+        ALLOW,
+        "source \"$VENV/bin/activate\"\nenv A=\"$b\" make\nmapfile -t CASES < a.txt\njobs -p");
     project.expect(DENY, "{r,}m x\n{rm,x}\nenv A=\"$b\" rm x");
     project.expect(
         ASK,
@@ -119,6 +120,8 @@ class EverydayCommandsTest {
         echo ${ make; }
         PS4='$(make)'; set -x; make
         echo make | su
+        jobs -x rm x
+        BASH_CMDS[ls]=/bin/rm; ls x
         """);
   }
 

@@ -195,4 +195,18 @@ class ShellPathsTest {
     project.expect(ASK, spendsAll + "; rm many/x*");
     project.expect(ASK, "rm " + "a/".repeat(400_000));
   }
+
+  @Test
+  void aSetThatDependsOnTheLocaleCannotBeRuledOut() throws Exception {
+    project.deny("Read(.env)").mode("bypassPermissions");
+    project.expect(ASK, "cat sub/.[[=e=]]nv\ncat sub/.[[.e.]]nv");
+    project.expect(ALLOW, "cat sub/[a-z].txt");
+  }
+
+  @Test
+  void aRuleForFilesDoesNotAllowARedirectionToTheNetwork() throws Exception {
+    project.allow("Read", "Edit");
+    project.expect(ASK, "cat a.txt > /dev/tcp/localhost/9\ncat < /dev/udp/localhost/9");
+    project.expect(ALLOW, "cat a.txt > ../b.txt");
+  }
 }
