@@ -152,12 +152,20 @@ record CommandJudge(PathJudge paths, boolean trusted) {
           || (word.glob() == null && text.contains("*"))) {
         return List.of();
       }
-      boolean plain =
-          !text.isEmpty()
-              && text.chars()
-                  .allMatch(c -> Character.isLetterOrDigit(c) || "_-+=./:,@%~*".indexOf(c) >= 0);
-      quoted.add((plain ? text : ShellQuote.of(text)).replace("*", "\\*"));
+      quoted.add(spelling(word).replace("*", "\\*"));
     }
     return List.of("Bash(" + String.join(" ", quoted) + ")");
+  }
+
+  /** Quoted where it has to be, and so that the shell would expand it as it does this word. */
+  private static String spelling(Word word) {
+    String text = word.text();
+    String bare = text.equals(word.glob()) ? "_-+=./:,@%~*?[]" : "_-+=./:,@%~*";
+    if (!text.isEmpty()
+        && text.startsWith("~") == word.fromHome()
+        && text.chars().allMatch(c -> Character.isLetterOrDigit(c) || bare.indexOf(c) >= 0)) {
+      return text;
+    }
+    return word.fromHome() ? "~/" + ShellQuote.of(text.substring(2)) : ShellQuote.of(text);
   }
 }

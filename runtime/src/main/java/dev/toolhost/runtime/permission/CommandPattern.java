@@ -17,8 +17,10 @@ import java.util.function.Consumer;
  * @param glob the words as {@link #join} gives them, as a pattern; empty for a whole script
  * @param prefix the text before the first wildcard
  * @param fixed the words before the first wildcard
+ * @param spelled the same words, with what their quoting leaves to the shell
  */
-record CommandPattern(String written, String glob, String prefix, List<String> fixed, Shape shape)
+record CommandPattern(
+    String written, String glob, String prefix, List<String> fixed, List<Word> spelled, Shape shape)
     implements Rule.Specifier {
   /** Stands for a space inside a word, so that {@code "git status"} is not {@code git status}. */
   private static final char INNER_SPACE = '\uE000';
@@ -55,7 +57,7 @@ record CommandPattern(String written, String glob, String prefix, List<String> f
         warn.accept(
             "never matches, because each command of a script is judged alone. Write a rule for each");
       }
-      return new CommandPattern(text, "", "", List.of(), Shape.SCRIPT);
+      return new CommandPattern(text, "", "", List.of(), List.of(), Shape.SCRIPT);
     }
     if (text.contains(":* ")) {
       warn.accept("has :* before its end, where the colon is literal. Use a space and *");
@@ -88,7 +90,13 @@ record CommandPattern(String written, String glob, String prefix, List<String> f
     String prefix =
         joined.substring(
             0, star < 0 ? joined.length() : shape == Shape.ANY_ARGUMENTS ? star - 1 : star);
-    return new CommandPattern(text, glob, prefix.replace(LITERAL_STAR, "*"), fixed, shape);
+    return new CommandPattern(
+        text,
+        glob,
+        prefix.replace(LITERAL_STAR, "*"),
+        fixed,
+        words.subList(0, fixed.size()),
+        shape);
   }
 
   /** One way to read a command, prepared once for all the rules. */
@@ -140,10 +148,13 @@ record CommandPattern(String written, String glob, String prefix, List<String> f
    * @param named how many words a rule with a wildcard has to spell out
    */
   boolean covers(Reading command, int named) {
-    if (shape == Shape.EXACT || shape == Shape.SCRIPT) {
-      return matches(command.text());
+    if (!matches(command.text()) || expandsWhatIsQuoted(command.words())) {
+      return false;
     }
-    if (fixed.size() < named || !matches(command.text())) {
+    if (shape == Shape.EXACT) {
+      return true;
+    }
+    if (fixed.size() < named) {
       return false;
     }
     // Bash(./scripts/*) does not mean ./scripts/../../bin/rm.
@@ -153,6 +164,25 @@ record CommandPattern(String written, String glob, String prefix, List<String> f
     return command.certain().length() == command.text().length()
         || glob.contains(EXPANSION)
         || (glob.endsWith("*") && Wildcard.matchesName(glob, command.certain()));
+  }
+
+  /** To allow {@code rm '~/a?'} is not to allow {@code rm ~/a?}. */
+  private boolean expandsWhatIsQuoted(List<Word> words) {
+    for (int i = 0; i < Math.min(words.size(), spelled.size()); i++) {
+      Word given = words.get(i);
+      Word own = spelled.get(i);
+      if ((given.fromHome() && !own.fromHome())
+          || (given.splits() && !own.splits())
+          || wildcardsBesideStars(given) > wildcardsBesideStars(own)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int wildcardsBesideStars(Word word) {
+    String glob = word.glob();
+    return glob == null ? 0 : glob.replaceAll("\\\\.|[^?\\[]", "").length();
   }
 
   /** For a deny or ask rule. */

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What coding agents send all day should not ask, and its near neighbours should. */
@@ -306,5 +307,32 @@ class EverydayCommandsTest {
         grep -v -- --include=*
         """);
     project.expect(ALLOW, "time CI=1 ls\nCI=/tool ls\nls a.txt{,}\nwc sub/* sub/*");
+  }
+
+  @Test
+  void whatAnAllowRuleQuotesMayNotBeExpanded() throws Exception {
+    project.allow(
+        "Bash(rm 'a?')", "Bash(rm '~/x' *)", "Bash(rm \"$x\")", "Bash(rm b?)", "Bash(rm 'c[1]'?)");
+    project.expect(ASK, "rm a?\nrm ~/x y\nrm $x\nrm c[1]?");
+    project.expect(ALLOW, "rm a\\?\nrm \"~/x\" y?\nrm \"$x\"\nrm b?\nrm 'b?'\nrm \"c[1]\"?");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          rm a?         | rm a?
+          rm "a?"       | rm 'a?'
+          rm [ab]*      | rm [ab]\\*
+          rm "[id]"/*   | rm '[id]/\\*'
+          rm "~/x"      | rm '~/x'
+          rm ~/x        | rm ~/x
+          rm ~/"my x"   | rm ~/'my x'
+          """)
+  void aSuggestedRuleExpandsWhatTheCommandDoes(String script, String rule) throws Exception {
+    assertThat(project.decide(project.bash(script)).suggestedRules())
+        .containsExactly("Bash(" + rule + ")");
   }
 }
