@@ -2,6 +2,7 @@ package dev.toolhost.runtime.call;
 
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.SessionState;
+import dev.toolhost.runtime.permission.Policy;
 import dev.toolhost.runtime.settings.Settings;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -15,9 +16,6 @@ import java.util.function.Supplier;
  * concurrent {@code cd} cannot make it touch other files than those that were judged.
  */
 public final class SessionView implements SessionState {
-  /** No system opens a longer one, and following its links would take long. */
-  private static final int LONGEST_PATH = 4_096;
-
   private final SessionData session;
   private final Settings settings;
   private volatile Path workingDirectory;
@@ -71,8 +69,8 @@ public final class SessionView implements SessionState {
 
   /** See {@link ToolContext#resolve}. */
   public Path resolve(String text) {
-    if (text.length() > LONGEST_PATH) {
-      throw new InvalidPathException("", "it has over " + LONGEST_PATH + " characters");
+    if (text.length() > Policy.LONGEST_PATH) {
+      throw new InvalidPathException("", "it has over " + Policy.LONGEST_PATH + " characters");
     }
     Path path =
         text.equals("~") || text.startsWith("~/")

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.toolhost.api.Access;
 import dev.toolhost.api.Json;
+import dev.toolhost.runtime.permission.Policy;
 import dev.toolhost.runtime.permission.Subject;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.function.Function;
 final class AbsolutePaths {
   private static final List<String> NAMES =
       List.of("path", "file", "dir", "folder", "database", "target", "dest");
-  private static final int LONGEST_PATH = 4096;
 
   private AbsolutePaths() {}
 
@@ -42,7 +42,7 @@ final class AbsolutePaths {
           .addAll(value.valueStream().map(item -> absolute(item, call, resolve)).toList());
     }
     String text = value.asText();
-    if (!value.isTextual() || text.length() > LONGEST_PATH || text.indexOf('\0') >= 0) {
+    if (!value.isTextual() || text.length() > Policy.LONGEST_PATH || text.indexOf('\0') >= 0) {
       return value;
     }
     Path path = resolve.apply(text);

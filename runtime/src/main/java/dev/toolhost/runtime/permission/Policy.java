@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The permission rules of one {@link Settings}. Immutable, and shared by sessions and threads. */
 public final class Policy {
+  /** No system opens a longer path, and resolving one takes quadratic time. */
+  public static final int LONGEST_PATH = 4096;
+
   private static final int MAX_SUGGESTIONS = 5;
   private static final String GRAMMAR_FOLDER = "tree-sitter-bash-0.23.3";
 

@@ -21,9 +21,6 @@ record ShellPaths(
     Workspace workspace, @Nullable String home, Set<Trait> traits, Listings listings) {
   private static final Set<String> STREAMS = Set.of("/dev/null", "/dev/stdout", "/dev/stderr");
 
-  /** No system opens a longer path, and resolving one takes quadratic time. */
-  private static final int MAX_LENGTH = 4096;
-
   /**
    * The files of one use.
    *
@@ -80,7 +77,7 @@ record ShellPaths(
     if (word.isPipe() || STREAMS.contains(word.text())) {
       return new Found(List.of(), true);
     }
-    if (word.text().length() > MAX_LENGTH) {
+    if (word.text().length() > Policy.LONGEST_PATH) {
       return Found.UNKNOWN;
     }
     try {

@@ -6,6 +6,7 @@ import static dev.toolhost.api.Permission.DENY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -208,5 +209,18 @@ class ShellPathsTest {
     project.allow("Read", "Edit");
     project.expect(ASK, "cat a.txt > /dev/tcp/localhost/9\ncat < /dev/udp/localhost/9");
     project.expect(ALLOW, "cat a.txt > ../b.txt");
+  }
+
+  @Test
+  void aFolderOfOverTwentyThousandEntriesCannotBeRuledOut() throws Exception {
+    Path first = project.file("many/0");
+    for (int i = 1; i < 20_000; i++) {
+      Files.createLink(first.resolveSibling(String.valueOf(i)), first);
+    }
+    project.deny("Edit(*.lock)").mode("bypassPermissions");
+    project.expect(ALLOW, "rm -r many");
+    project.file("many/last");
+    assertThat(project.decide(project.bash("rm -r many")).reason()).contains("too large to check");
+    project.expect(ASK, "rm many/*");
   }
 }
