@@ -97,7 +97,7 @@ final class Layers {
     }
     Options options = launcher.syntax().parse(command.subList(1, command.size()), true);
     List<Word> operands = options.operands();
-    if (name.equals("command") && options.has("v", "V")) {
+    if (onlyPrints(name, options)) {
       return false;
     }
     guessed |=
@@ -120,6 +120,13 @@ final class Layers {
     return true;
   }
 
+  /** With no command after its variables, env prints the whole environment. */
+  private static boolean onlyPrints(String launcher, Options options) {
+    return launcher.equals("env")
+        ? options.understood() && options.operands().stream().allMatch(Layers::setsVariable)
+        : launcher.equals("command") && options.has("v", "V");
+  }
+
   private void applyQuirks(String launcher, Options options) {
     guessed |= inner().get(0).text().startsWith("-");
     changesFolder |= options.has("C", "D", "chdir") || launcher.equals("chroot");
@@ -129,7 +136,7 @@ final class Layers {
       case "env", "sudo", "time" -> {
         int count = 0;
         for (Word word : inner()) {
-          if (word.splits() || !word.text().substring(0, word.known()).contains("=")) {
+          if (!setsVariable(word)) {
             break;
           }
           // The program time, and the keyword before a quoted word, would run the file CI=/x.
@@ -153,6 +160,10 @@ final class Layers {
       }
       default -> {}
     }
+  }
+
+  private static boolean setsVariable(Word word) {
+    return !word.splits() && word.text().substring(0, word.known()).contains("=");
   }
 
   private void object(String reason) {

@@ -97,7 +97,8 @@ class EverydayCommandsTest {
 
   @Test
   void noReadOnlyCommandShowsAVariableUnasked() throws Exception {
-    String scripts = "cat <<< $SECRET\ncat <<E⏎$SECRET⏎E\nx=${y?$SECRET}\nTZ=$SECRET date";
+    String scripts =
+        "cat <<< $SECRET\ncat <<E⏎$SECRET⏎E\nx=${y?$SECRET}\nTZ=$SECRET date\nenv CI=1\nnice env -- CI=1 TZ=x";
     project.expect(ASK, scripts);
     project.allow("Bash").expect(ALLOW, scripts);
   }
