@@ -49,6 +49,9 @@ final class Urls {
       throw new MalformedURLException("the port is out of range");
     }
     String host = IDN.toASCII(url.getHost()).toLowerCase(Locale.ROOT);
+    if (host.contains("_")) {
+      throw new MalformedURLException("an underscore in a host name is not supported");
+    }
     URI origin = new URI(url.getProtocol(), null, host, url.getPort(), null, null, null);
     if (!host.equals(origin.getHost()) || host.contains("%")) {
       throw new MalformedURLException("the host name is not valid");

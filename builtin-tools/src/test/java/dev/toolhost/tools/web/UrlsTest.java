@@ -40,6 +40,11 @@ class UrlsTest {
   }
 
   @Test
+  void namesAnUnderscoreAsTheCause() {
+    assertThatThrownBy(() -> Urls.parse("http://my_app:8080/")).hasMessageContaining("underscore");
+  }
+
+  @Test
   void generatedTextIsRefusedOrGivesAFormThatIsItsOwn() throws ToolException {
     String[] pieces = "a B . / / ? # % %41 : 80 @ [ ] ::1 \\ é - .. \t".split(" ");
     Random random = new Random(9);
