@@ -3,23 +3,18 @@ package dev.toolhost.tools.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolhost.api.Bom;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Objects;
-import org.jsoup.Jsoup;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the body of a response as text. */
 final class Body {
   /** Counted after decompression. */
   static final int MAX_BYTES = 10 << 20;
-
-  /** A parsed element takes far more memory than its tag did. */
-  static final int MAX_TAGS = 300_000;
 
   private static final int SNIFF_BYTES = 1024;
 
@@ -44,34 +39,21 @@ final class Body {
     if (!html && start.indexOf('\0') >= 0) {
       return null;
     }
-    int length = Math.min(MAX_BYTES, html ? lengthWithinTagLimit(bytes) : bytes.length);
-    String cut =
-        length < bytes.length
-            ? "[Truncated: the page is too large, and only its first "
-                + length
-                + " bytes were read.]\n\n"
-            : "";
-    if (html) {
-      InputStream kept = new ByteArrayInputStream(bytes, 0, length);
-      return cut
-          + Markdown.of(Jsoup.parse(kept, charset == null ? null : charset.name(), url.toString()));
+    int length = Math.min(MAX_BYTES, bytes.length);
+    if (!html) {
+      String text = new String(bytes, 0, length, Objects.requireNonNullElse(charset, UTF_8));
+      return cutNote(length < bytes.length) + Bom.strip(text);
     }
-    String text = new String(bytes, 0, length, Objects.requireNonNullElse(charset, UTF_8));
-    return cut + Bom.strip(text);
+    Html page = Html.parse(bytes, length, charset, url);
+    return cutNote(length < bytes.length || page.isCut()) + Markdown.of(page.document());
+  }
+
+  private static String cutNote(boolean isCut) {
+    return isCut ? "[Truncated: the page is too large, and only its start was read.]\n\n" : "";
   }
 
   private static boolean isBinary(String mediaType) {
     return mediaType.equals("application/pdf")
         || (mediaType.matches("(image|audio|video|font)/.*") && !mediaType.endsWith("+xml"));
-  }
-
-  private static int lengthWithinTagLimit(byte[] html) {
-    int tags = 0;
-    for (int i = 0; i < html.length - 1; i++) {
-      if (html[i] == '<' && html[i + 1] != '/' && ++tags > MAX_TAGS) {
-        return i;
-      }
-    }
-    return html.length;
   }
 }

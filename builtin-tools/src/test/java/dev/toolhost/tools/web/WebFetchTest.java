@@ -225,9 +225,10 @@ class WebFetchTest {
             exchange.getResponseBody().write(block);
           }
         });
+    String note = "[Truncated: the page is too large, and only its start was read.]\n\n";
     assertThat(fetch("/").text())
-        .startsWith("[Truncated: the page is too large")
-        .contains(Body.MAX_BYTES + " bytes");
+        .startsWith(note)
+        .contains(" of " + (note.length() + Body.MAX_BYTES) + ".");
   }
 
   @Test
@@ -240,12 +241,12 @@ class WebFetchTest {
     serve(
         "/tags",
         200,
-        "<br>".repeat(Body.MAX_TAGS + 1).getBytes(UTF_8),
+        "<br>".repeat(Html.MAX_TAGS + 1).getBytes(UTF_8),
         "Content-Type",
         "text/html");
     serve("/error", 500, "y".repeat(2005).getBytes(UTF_8));
-    assertThat(fetch("/zip").text()).contains("only its first " + Body.MAX_BYTES);
-    assertThat(fetch("/tags").text()).contains("only its first " + 4 * Body.MAX_TAGS);
+    assertThat(fetch("/zip").text()).startsWith("[Truncated: the page is too large");
+    assertThat(fetch("/tags").text()).startsWith("[Truncated: the page is too large");
     assertThat(fetch("/error").error().message()).contains("5 more characters were cut");
   }
 
