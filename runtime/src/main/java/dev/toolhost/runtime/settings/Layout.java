@@ -7,8 +7,10 @@ import dev.toolhost.api.McpOrigin;
 import dev.toolhost.api.RealPath;
 import dev.toolhost.api.ToolException;
 import dev.toolhost.runtime.file.Placeholder;
+import dev.toolhost.runtime.file.PrivateFolder;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,32 +49,45 @@ record Layout(SettingsRequest request, Path root) {
   }
 
   private boolean isProject() throws ToolException {
-    if (isMarked()) {
+    for (Path mark : marks()) {
+      if (!isPlanted(mark)
+          && (!rootFiles().contains(mark)
+              || (!isUsers(root) && SettingsFile.readIfOurs(mark, root) != null))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The entries that make this folder a project; a root file, only if its content does too. */
+  private List<Path> marks() {
+    List<Path> marks = new ArrayList<>();
+    Path git = root.resolve(".git");
+    if (git.toFile().exists() && !Placeholder.isAt(git)) {
+      marks.add(git);
+    }
+    if (folder().toFile().isDirectory() && !isUsers(folder()) && !Placeholder.isAt(folder())) {
+      marks.add(folder());
+    }
+    for (List<Path> files : List.of(serverFiles(), rootFiles())) {
+      for (Path file : files) {
+        if (file.toFile().isFile()) {
+          marks.add(file);
+        }
+      }
+    }
+    return marks;
+  }
+
+  /** Whether a stranger left it in a shared folder, all of which would be a working directory. */
+  private boolean isPlanted(Path mark) {
+    try {
+      return isShared()
+          && !PrivateFolder.isOurs(mark)
+          && !Files.getOwner(mark, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(root));
+    } catch (IOException gone) {
       return true;
     }
-    for (Path file : rootFiles()) {
-      if (file.toFile().isFile() && !isUsers(root) && SettingsFile.readIfOurs(file, root) != null) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Whether the names of its entries alone make this folder a project. */
-  private boolean isMarked() {
-    Path git = root.resolve(".git");
-    return (git.toFile().exists() && !Placeholder.isAt(git))
-        || (folder().toFile().isDirectory() && !isUsers(folder()) && !Placeholder.isAt(folder()))
-        || anyIsFile(serverFiles());
-  }
-
-  private static boolean anyIsFile(List<Path> paths) {
-    for (Path path : paths) {
-      if (path.toFile().isFile()) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The folders above the root that may be projects too, nearest first. Opens no file. */
@@ -80,7 +95,7 @@ record Layout(SettingsRequest request, Path root) {
     List<Layout> enclosing = new ArrayList<>();
     for (Path folder = root.getParent(); folder != null; folder = folder.getParent()) {
       Layout outer = new Layout(request, folder);
-      if ((outer.isMarked() || anyIsFile(outer.rootFiles())) && !outer.isShared()) {
+      if (!outer.marks().isEmpty() && !outer.isShared()) {
         enclosing.add(outer);
       }
     }

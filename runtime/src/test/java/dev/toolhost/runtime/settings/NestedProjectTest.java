@@ -99,6 +99,25 @@ class NestedProjectTest {
     assertThat(scratch.loadFrom(inner).loadedFiles()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {".git/HEAD", ".toolhost/settings.json", ".mcp.json", "settings.json"})
+  void aStrangersEntryMakesNoProjectOfAFolderLikeTmp(String name) throws Exception {
+    assumeTrue(inner.getFileSystem().supportedFileAttributeViews().contains("unix"), "needs modes");
+    assumeTrue(Files.getAttribute(inner, "unix:uid").equals(0), "only root can give a file away");
+    Path shared = inner.resolve("tmp");
+    Path below = Files.createDirectories(shared.resolve("below"));
+    scratch.json("vendor/lib/tmp/" + name, "{'permissions':{}}");
+    Path entry = shared.resolve(Path.of(name).getName(0));
+    Files.setAttribute(shared, "unix:mode", Integer.parseInt("1777", 8));
+    assertThat(scratch.loadFrom(below).projectRoot()).as("the user's own").isEqualTo(shared);
+
+    Files.setAttribute(entry, "unix:uid", 4321);
+    assertThat(scratch.loadFrom(below).projectRoot()).isEqualTo(inner);
+
+    Files.setAttribute(shared, "unix:uid", 4321);
+    assertThat(scratch.loadFrom(below).projectRoot()).as("the folder's owner's").isEqualTo(shared);
+  }
+
   @Test
   void guardsThatStayBehindAreReported() throws Exception {
     scratch.json(".toolhost/settings.json", "{'sandbox':true}");
