@@ -101,6 +101,7 @@ class SettingsSchemaTest {
     String read = "(?:entry\\.(?:path|has|hasNonNull)|flag|millis|strings)\\((\".*?\")";
     Set<String> keys = keysIn("mcp-client", "mcp/client/EntryReader", read);
     keys.addAll(keysIn("mcp-client", "mcp/client/ServerConfig", read));
+    keys.addAll(keysIn("runtime", "runtime/settings/Servers", "written\\.path\\((\".*?\")"));
     assertThat(TREE.at("/definitions/server/properties").fieldNames())
         .toIterable()
         .containsExactlyInAnyOrderElementsOf(keys);
