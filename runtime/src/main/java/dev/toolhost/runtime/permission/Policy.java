@@ -78,7 +78,7 @@ public final class Policy {
     RuleParser parser =
         new RuleParser(new Workspace(anywhere, anywhere, List.of(), anywhere), List.of());
     try {
-      parser.parse(
+      parser.readings(
           new RuleText(effect, rule, new Source(Scope.FLAG, null, anywhere)), "", warning -> {});
     } catch (RuleSyntaxException e) {
       throw new ToolException(
@@ -143,7 +143,7 @@ public final class Policy {
     RuleSet condition = conditions.get(text);
     if (condition == null) {
       try {
-        condition = new RuleSet(List.of(parser.parse(text, source.label(), warning -> {})));
+        condition = new RuleSet(parser.readings(text, source.label(), warning -> {}));
       } catch (RuleSyntaxException e) {
         throw unreadable(text, e);
       }
@@ -257,7 +257,7 @@ public final class Policy {
               warnings.add(
                   "The rule " + shortened(text.text()) + Rule.in(source) + " " + problem + ".");
       try {
-        parsed.add(parser.parse(text, source, warn));
+        parsed.addAll(parser.readings(text, source, warn));
       } catch (RuleSyntaxException e) {
         if (text.effect() != Permission.ALLOW) {
           throw unreadable(text, e);

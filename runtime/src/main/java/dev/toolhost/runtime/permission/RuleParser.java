@@ -71,6 +71,24 @@ final class RuleParser {
     return new Rule(written.effect(), text, sourceName, tool, family, specifier);
   }
 
+  /**
+   * Like {@link #parse}. In a deny or ask rule, a no-break space may have been pasted in for a
+   * plain one or be part of a name, so it is read both ways.
+   */
+  List<Rule> readings(RuleText written, String sourceName, Consumer<String> warn)
+      throws RuleSyntaxException {
+    String plain = written.text().replace('\u00A0', ' ');
+    if (written.effect() == Permission.ALLOW || plain.equals(written.text())) {
+      return List.of(parse(written, sourceName, warn));
+    }
+    Rule spaced = parse(new RuleText(written.effect(), plain, written.source()), sourceName, warn);
+    try {
+      return List.of(spaced, parse(written, sourceName, warning -> {}));
+    } catch (RuleSyntaxException notPartOfAName) {
+      return List.of(spaced);
+    }
+  }
+
   /** Allow rules given during a session. One that does not parse allows nothing. */
   RuleSet sessionRules(List<String> texts) {
     List<Rule> rules = new ArrayList<>();

@@ -336,4 +336,13 @@ class EverydayCommandsTest {
     assertThat(project.decide(project.bash(script)).suggestedRules())
         .containsExactly("Bash(" + rule + ")");
   }
+
+  @Test
+  void aNoBreakSpaceInADenyRuleAlsoStandsForAPlainOne() throws Exception {
+    project
+        .deny("Bash(rm\u00A0*)", "Read(.env\u00A0)", "Bash(make)\u00A0", "Read(a\u00A0b)")
+        .mode("bypassPermissions");
+    project.expect(DENY, "rm x\ncat .env\nmake\ncat 'a b'\ncat a\u00A0b");
+    project.expect(ALLOW, "cat a.txt");
+  }
 }
