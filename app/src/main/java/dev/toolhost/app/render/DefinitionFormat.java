@@ -16,22 +16,11 @@ public enum DefinitionFormat {
         Json.object().put("name", tool.name()).put("description", tool.description());
     return switch (this) {
       case MCP -> ToolJson.definition(tool);
-      case ANTHROPIC -> named.set("input_schema", objectSchema(tool));
+      case ANTHROPIC -> named.set("input_schema", ModelSchema.of(tool.parameters()));
       case OPENAI ->
           Json.object()
               .put("type", "function")
-              .set("function", named.set("parameters", objectSchema(tool)));
+              .set("function", named.set("parameters", ModelSchema.of(tool.parameters())));
     };
-  }
-
-  /** Model APIs refuse a schema without these two keys, which MCP servers often leave out. */
-  private static ObjectNode objectSchema(Tool<?, ?> tool) {
-    ObjectNode schema = Json.object();
-    if (tool.parameters() instanceof ObjectNode given) {
-      schema.setAll(given);
-    }
-    schema.putIfAbsent("type", schema.textNode("object"));
-    schema.putIfAbsent("properties", Json.object());
-    return schema;
   }
 }
