@@ -10,6 +10,7 @@ import dev.toolhost.app.cli.Options;
 import dev.toolhost.app.cli.Subcommand;
 import dev.toolhost.app.cli.Syntax;
 import dev.toolhost.app.render.ControlCharacters;
+import dev.toolhost.app.render.Counted;
 import dev.toolhost.app.render.OutputFormat;
 import dev.toolhost.app.render.Printer;
 import dev.toolhost.runtime.audit.AuditFilter;
@@ -83,7 +84,7 @@ public final class LogCommand implements Subcommand {
       printer.notice("No logged call matches.");
     }
     if (reader.damagedLines() > 0) {
-      printer.notice("Left out " + reader.damagedLines() + " damaged lines.");
+      printer.notice("Left out " + Counted.of(reader.damagedLines(), "damaged line") + ".");
     }
     return 0;
   }
@@ -116,7 +117,7 @@ public final class LogCommand implements Subcommand {
       return value.contains("T")
           ? OffsetDateTime.parse(value).toInstant()
           : LocalDate.parse(value).atStartOfDay(ZoneId.systemDefault()).toInstant();
-    } catch (DateTimeParseException e) {
+    } catch (DateTimeParseException | ToolException e) {
       throw Options.usage(
           option
               + " takes an age such as 2h, a date, or a time with its zone such as 2027-01-04T09:00:00Z.");

@@ -23,6 +23,14 @@ class LogCommandTest {
   }
 
   @Test
+  void aBadTimeIsToldEveryForm(@TempDir Path temp) throws Exception {
+    Scratch.Ran ran = new Scratch(temp).run("log", "--since", "yesterday");
+
+    assertThat(ran.exitCode()).isEqualTo(2);
+    assertThat(ran.err()).contains("--since takes an age such as 2h, a date");
+  }
+
+  @Test
   void aToolsNameCannotAddALine(@TempDir Path temp) throws Exception {
     Scratch scratch = new Scratch(temp);
     scratch.run("run", "--tool", "one\ntwo\rthree");
