@@ -1,6 +1,6 @@
 package dev.toolhost.app;
 
-import dev.toolhost.app.cli.Cli;
+import dev.toolhost.api.Version;
 import dev.toolhost.app.manual.Completion;
 import dev.toolhost.app.manual.ManPage;
 import java.io.IOException;
@@ -16,7 +16,7 @@ public final class Packaging {
   public static void main(String[] arguments) throws IOException {
     Path share = Path.of(arguments[0]);
     CommandLine model = Commands.cli().model();
-    write(share.resolve("man/man1"), "toolhost.1", ManPage.of(model, Cli.version()));
+    write(share.resolve("man/man1"), "toolhost.1", ManPage.of(model, Version.current()));
     write(share.resolve("bash-completion/completions"), "toolhost", Completion.BASH.script(model));
     write(share.resolve("zsh/site-functions"), "_toolhost", Completion.ZSH.script(model));
   }

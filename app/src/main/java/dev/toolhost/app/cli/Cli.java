@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.toolhost.api.ErrorKind;
 import dev.toolhost.api.ToolException;
+import dev.toolhost.api.Version;
 import dev.toolhost.app.console.Invocation;
 import dev.toolhost.app.render.OutputFormat;
 import dev.toolhost.app.render.Printer;
@@ -73,7 +74,7 @@ public final class Cli {
         CommandLine shown = parsed.hasSubcommand() ? leaf.commandSpec().commandLine() : model();
         printer.text(shown.getUsageMessage(CommandLine.Help.Ansi.OFF));
       } else if (options.has("--version")) {
-        printer.text("toolhost " + version());
+        printer.text("toolhost " + Version.current());
       } else {
         try (CommandContext context =
             new CommandContext(this, invocation, options, printer, outer)) {
@@ -114,11 +115,6 @@ public final class Cli {
   /** The whole command line, for help, completion scripts and the manual page. */
   public CommandLine model() {
     return model(null);
-  }
-
-  public static String version() {
-    return Objects.requireNonNullElse(
-        Cli.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   private ParseResult parse(List<String> arguments) throws ToolException {

@@ -1,6 +1,6 @@
 package dev.toolhost.app.doctor;
 
-import dev.toolhost.app.cli.Cli;
+import dev.toolhost.api.Version;
 import dev.toolhost.runtime.settings.SettingsRequest;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ final class InstallationChecks {
     report.ok(
         "java",
         "toolhost "
-            + Cli.version()
+            + Version.current()
             + " on Java "
             + System.getProperty("java.version")
             + ", from "

@@ -1,7 +1,7 @@
 package dev.toolhost.app.repl;
 
 import dev.toolhost.api.McpOrigin;
-import dev.toolhost.app.cli.Cli;
+import dev.toolhost.api.Version;
 import dev.toolhost.app.dialog.TrustOffer;
 import dev.toolhost.app.render.ControlCharacters;
 import dev.toolhost.app.render.Counted;
@@ -44,7 +44,7 @@ record Banner(ToolHost host, Screen screen) {
             ? Path.of("~").resolve(Path.of(home).relativize(root)).toString()
             : root.toString();
     String text =
-        palette.bold("toolhost " + Cli.version())
+        palette.bold("toolhost " + Version.current())
             + " in "
             + ControlCharacters.oneLine(place)
             + "\n"

@@ -3,6 +3,7 @@ package dev.toolhost.mcp.protocol;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
+import dev.toolhost.api.Version;
 
 /** The keys that MCP reserves in {@code _meta}. */
 public final class Meta {
@@ -25,6 +26,6 @@ public final class Meta {
 
   /** How toolhost introduces itself, as client or server. */
   public static ObjectNode implementation() {
-    return Json.object().put("name", "toolhost").put("version", "0.1.0");
+    return Json.object().put("name", "toolhost").put("version", Version.current());
   }
 }
