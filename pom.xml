@@ -4,7 +4,7 @@
 
   <groupId>dev.toolhost</groupId>
   <artifactId>toolhost</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>One permission-checked pipeline for built-in, custom and MCP tools.</description>
   <licenses>
