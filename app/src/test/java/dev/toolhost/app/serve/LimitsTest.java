@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -140,7 +141,10 @@ class LimitsTest {
           .write(
               "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{"
                   .getBytes(UTF_8));
-      assertThat(socket.getInputStream()).isEmpty();
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    } catch (SocketException e) {
+      // A server too busy to have read the bytes by then drops the connection this way.
+      assertThat(e.getMessage()).containsAnyOf("reset", "Broken pipe");
     } finally {
       server.destroy();
       server.waitFor();
