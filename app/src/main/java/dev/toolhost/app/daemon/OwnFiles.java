@@ -5,6 +5,7 @@ import dev.toolhost.api.ToolException;
 import dev.toolhost.app.cli.Options;
 import dev.toolhost.app.cli.TextInputs;
 import dev.toolhost.app.console.Invocation;
+import dev.toolhost.runtime.permission.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds file names that mean something else in each process, such as {@code /dev/fd/63}. */
 final class OwnFiles {
-  private static final int LONGEST_PATH = 4096;
   private static final int MOST_LINKS = 8;
   private static final Set<String> NAMES =
       Set.of(
@@ -92,7 +92,7 @@ final class OwnFiles {
 
   private boolean isOwn(String name) {
     try {
-      return name.length() < LONGEST_PATH
+      return name.length() < Policy.LONGEST_PATH
           && leadsToOwn(new TextInputs(invocation).resolve(name), MOST_LINKS);
     } catch (InvalidPathException notAName) {
       return false;
