@@ -1,5 +1,6 @@
 package dev.toolhost.runtime.sandbox;
 
+import dev.toolhost.api.FolderStamps;
 import dev.toolhost.api.RealPath;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -10,7 +11,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,12 +18,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what some path rules cover, since a mount needs a path and a rule is a pattern. It
@@ -32,28 +30,21 @@ import org.jspecify.annotations.Nullable;
 final class RuleScan {
   private static final int MAX_FOLDERS = 200_000;
 
-  /** A folder changed this lately could change again without its time moving. */
-  private static final long SETTLED_MILLIS = 2000;
-
-  /** Not the modification time, which tar and rsync set back. */
-  private static final String STAMP = "unix:ctime,fileKey,isDirectory";
-
-  private record Folder(
-      FileTime changed, @Nullable Object key, List<Path> covered, List<Path> folders) {}
+  private record Folder(Optional<Object> stamp, List<Path> covered, List<Path> folders) {}
 
   private final BiPredicate<Path, Path> covers;
   private final int maxFolders;
-  private final LongSupplier clock;
+  private final FolderStamps stamps;
   private Map<Path, Folder> remembered = Map.of();
 
   RuleScan(BiPredicate<Path, Path> covers) {
-    this(covers, MAX_FOLDERS, System::currentTimeMillis);
+    this(covers, MAX_FOLDERS, new FolderStamps());
   }
 
-  RuleScan(BiPredicate<Path, Path> covers, int maxFolders, LongSupplier clock) {
+  RuleScan(BiPredicate<Path, Path> covers, int maxFolders, FolderStamps stamps) {
     this.covers = covers;
     this.maxFolders = maxFolders;
-    this.clock = clock;
+    this.stamps = stamps;
   }
 
   /**
@@ -95,18 +86,13 @@ final class RuleScan {
   }
 
   private Folder look(Path path, Map<Path, Folder> settled) throws IOException {
-    Map<String, Object> stamp = Files.readAttributes(path, STAMP);
-    if (!Boolean.TRUE.equals(stamp.get("isDirectory"))) {
-      throw new NotDirectoryException(path.toString());
-    }
-    FileTime changed = (FileTime) Objects.requireNonNull(stamp.get("ctime"));
-    Object key = stamp.get("fileKey");
+    Optional<Object> stamp = stamps.of(path);
     Folder folder = remembered.get(path);
-    if (folder == null || !folder.changed().equals(changed) || !Objects.equals(folder.key(), key)) {
-      folder = new Folder(changed, key, new ArrayList<>(), new ArrayList<>());
+    if (folder == null || !folder.stamp().equals(stamp)) {
+      folder = new Folder(stamp, new ArrayList<>(), new ArrayList<>());
       list(path, folder);
     }
-    if (clock.getAsLong() - changed.toMillis() > SETTLED_MILLIS) {
+    if (stamp.isPresent()) {
       settled.put(path, folder);
     }
     return folder;

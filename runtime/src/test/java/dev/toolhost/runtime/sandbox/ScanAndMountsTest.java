@@ -3,10 +3,12 @@ package dev.toolhost.runtime.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.toolhost.api.FolderStamps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -17,9 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ScanAndMountsTest {
   @TempDir Path top;
 
-  /** Its clock is so far on that every folder counts as settled. */
+  /** Every folder counts as settled. */
   private final RuleScan scan =
-      new RuleScan((path, real) -> path.endsWith("key"), 3, () -> Long.MAX_VALUE);
+      new RuleScan((path, real) -> path.endsWith("key"), 3, new FolderStamps(Duration.ofDays(-1)));
 
   private List<Path> find() throws IOException {
     return scan.find(List.of(top), path -> true);
@@ -30,7 +32,7 @@ class ScanAndMountsTest {
     Path key = Files.createDirectories(top.resolve("a/b/key")).toRealPath();
     assertThat(find()).containsExactly(key);
     Files.createDirectory(top.resolve("c"));
-    RuleScan fresh = new RuleScan((path, real) -> path.endsWith("key"), 3, () -> 0);
+    RuleScan fresh = new RuleScan((path, real) -> path.endsWith("key"), 3, new FolderStamps());
     assertThatThrownBy(() -> fresh.find(List.of(top), path -> true))
         .hasMessageContainingAll("over 3 folders", "lower down");
   }

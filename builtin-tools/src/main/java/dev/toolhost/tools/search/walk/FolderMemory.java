@@ -1,5 +1,6 @@
 package dev.toolhost.tools.search.walk;
 
+import dev.toolhost.api.FolderStamps;
 import java.lang.ref.SoftReference;
 import java.nio.file.FileSystems;
 import java.time.Duration;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands the same {@link Listings} from walk to walk, for a while and as memory allows. */
 public final class FolderMemory {
-  private static final Duration SETTLING = Duration.ofSeconds(2);
+
   private static final Duration LIFE = Duration.ofMinutes(10);
   private static final int MOST_ENTRIES = 200_000;
 
@@ -19,11 +20,11 @@ public final class FolderMemory {
     if (current == null
         || !FileSystems.getDefault().supportedFileAttributeViews().contains("unix")) {
       current = new SoftReference<>(null);
-      return new Listings(SETTLING, 0);
+      return new Listings(new FolderStamps(), 0);
     }
     Listings listings = current.get();
     if (listings == null || System.nanoTime() - bornNanos > LIFE.toNanos()) {
-      listings = new Listings(SETTLING, MOST_ENTRIES);
+      listings = new Listings(new FolderStamps(), MOST_ENTRIES);
       current = new SoftReference<>(listings);
       bornNanos = System.nanoTime();
     }

@@ -3,6 +3,7 @@ package dev.toolhost.tools.search.walk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.toolhost.api.FolderStamps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,15 +15,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ListingsTest {
-  private static final Duration SETTLING = Duration.ofMillis(30);
+  private final FolderStamps quick = new FolderStamps(Duration.ofMillis(30));
 
-  private final Listings listings = new Listings(SETTLING, 1_000);
+  private final Listings listings = new Listings(quick, 1_000);
   private Path folder;
 
   @BeforeEach
   void makeFolder(@TempDir Path temp) throws IOException {
     assumeTrue(
-        Files.getFileStore(temp).type().matches("ext4|xfs|btrfs|tmpfs"),
+        Files.getFileStore(temp).type().matches("ext4|xfs|btrfs|zfs|tmpfs|overlay"),
         "nothing is kept on this file system");
     folder = Files.createDirectories(temp.resolve("above/folder"));
     Files.writeString(folder.resolve("a"), "text");
@@ -67,12 +68,13 @@ class ListingsTest {
   void keepsNothingThatIsFreshOrPastItsRoomOrOnAnotherKindOfFileSystem() throws Exception {
     awaitKept(folder);
     for (Listings sparing :
-        List.of(new Listings(Duration.ofDays(1), 1_000), new Listings(SETTLING, 1))) {
+        List.of(
+            new Listings(new FolderStamps(Duration.ofDays(1)), 1_000), new Listings(quick, 1))) {
       sparing.list(folder, 10);
       assertThat(isKept(sparing, folder)).isFalse();
     }
     Path virtual = Path.of("/proc/sys");
-    Listings eager = new Listings(Duration.ofDays(-1), 1_000);
+    Listings eager = new Listings(new FolderStamps(Duration.ofDays(-1)), 1_000);
     eager.list(virtual, 100);
     assertThat(eager.list(virtual, 100)).isNotEmpty().allMatch(child -> child.size() >= 0);
   }
