@@ -63,6 +63,16 @@ test("with a full temp folder, a large result says what is missing", async t => 
   assert.match(large.out, /200000/);
 });
 
+test("a folder past the limits of a search and of the sandbox is named", async t => {
+  const scratch = new Scratch(t);
+  // In memory, where this many are quick to make and remove.
+  mount(scratch, scratch.project, "nr_inodes=400k");
+  for (let n = 0; n <= 300_000; n++) fs.mkdirSync(`${scratch.project}/${n}`);
+  assertRan(await scratch.run("run", "--tool", "Glob", "pattern=*"), 0, /300.?000/);
+  scratch.settings({ sandbox: true });
+  assertRan(await scratch.run("run", "--yes", "--deny", "Read(*.pem)", "--tool", "Bash", "command=true"), 1, /200.?000 folders/);
+});
+
 for (const [state, reason] of [["full", /no space left/i], ["read-only", /read-only/i]]) {
   test(`with a ${state} home, calls work, and what cannot be saved says so`, async t => {
     const scratch = new Scratch(t);

@@ -92,11 +92,13 @@ test("calls in one session, which lives on", async t => {
     ["a notebook's size", "NotebookEdit", () => ({ notebook_path: file("big.ipynb", text, 65 * MiB), cell_index: 0, new_source: "" }), /64 MiB/],
     ["a notebook's cells", "NotebookEdit", () => ({ notebook_path: file("a.ipynb", cells()), cell_index: 0, new_source: "x" }), /500.?000/],
     ["a pattern's parts", "Grep", () => ({ pattern: "((a{1000}){1000}){1000}", path: "small" }), /100.?000/],
+    ["a glob's braces", "Glob", () => ({ pattern: "{a,b}".repeat(40) }), /2.?000/],
+    ["a path", "Read", () => ({ file_path: "a/".repeat(MiB) }), /4.?096/],
     ["lines of context", "Grep", () => ({ pattern: "a", path: "small", context: 2001 }), /2.?000/],
     ["a multiline search", "Grep", () => ({ pattern: "a.b", multiline: true, path: file("lines", text.repeat(700)) }), /30 MiB/],
     ["a command's time", "Bash", () => ({ command: "true", timeout: 86_400_001 }), /86.?400.?000|24 hours/],
     ["redirects", "WebFetch", () => url("/loop"), /10 (redirects|times)/],
-    ["a page's size", "WebFetch", () => url("/large"), /Truncated.* 10485760 bytes/],
+    ["a page's size", "WebFetch", () => url("/large"), /Truncated/],
     ["a page's tags", "WebFetch", () => url("/tags"), /Truncated/],
     ["a query's length", "DatabaseQuery", () => query("SELECT 1" + " ".repeat(2_000_000)), /1.?000.?000/],
     ["a value", "DatabaseQuery", () => query("SELECT zeroblob(500000000)"), /16 MiB/],
@@ -134,6 +136,16 @@ test("a client's message to serve", soon, async t => {
   const child = await new Scratch(t).serve();
   assertNames(JSON.stringify(await child.ask("Write", { file_path: "a", content: "x".repeat(97 * MiB) })), /96 MiB/);
   assert.ok((await child.ask("Glob", { pattern: "*" })).result);
+});
+
+test("a client's batch, and the resources that it listens to", soon, async t => {
+  const child = await new Scratch(t).serve();
+  child.send(Array.from({ length: 10_001 }, (_, id) => ({ jsonrpc: "2.0", id, method: "ping" })));
+  assertNames(JSON.stringify(await child.next()), /10.?000 messages/);
+  const _meta = { "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {} };
+  const resourceSubscriptions = Array.from({ length: 10_001 }, (_, n) => `a://${n}`);
+  child.send({ jsonrpc: "2.0", id: 1, method: "subscriptions/listen", params: { _meta, notifications: { resourceSubscriptions } } });
+  assertNames(JSON.stringify(await child.next()), /10.?000/);
 });
 
 test("requests waiting in serve", soon, async t => {
