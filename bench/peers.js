@@ -143,6 +143,22 @@ async function search(scratch, { tree }, tool, input, rgArguments) {
   return Object.assign(sides, { note: `, ${size.toLocaleString('en')} files` });
 }
 
+/** The same row, with a new change time on every folder before each round, so no listing is reused. */
+const afterChanges = (title, row) => ({
+  ...row,
+  title,
+  async sides(scratch, options) {
+    const tree = options.tree ?? (await unpackTree(scratch));
+    const sides = await row.sides(scratch, { tree });
+    const { check } = sides[1];
+    sides[1].check = async (text) => {
+      check(text);
+      await scratch.run(['find', tree, '-type', 'd', '-exec', 'chmod', 'u+r', '{}', '+']);
+    };
+    return sides;
+  },
+});
+
 const fileRow = (tool) => ({
   title: `${tool} of a 300-line file through \`serve\``,
   peer: 'server-filesystem',
@@ -159,6 +175,16 @@ const grepRow = (kind, pattern, { ignoreCase = false } = {}) => ({
   sides: (scratch, options) =>
     search(scratch, options, 'Grep', { pattern, '-i': ignoreCase }, ['-l', ...(ignoreCase ? ['-i'] : []), pattern]),
 });
+
+const literalRow = grepRow('a literal', 'AbortController');
+
+const globRow = {
+  title: 'Glob `**/README*`, warm',
+  peer: '`rg --files`',
+  goal: 1,
+  rounds: { warmUp: 10, timed: 30 },
+  sides: (scratch, options) => search(scratch, options, 'Glob', { pattern: '**/README*' }, ['--files', '--glob=README*']),
+};
 
 export const rows = {
   'cold-mcp': {
@@ -202,14 +228,10 @@ export const rows = {
     sides: bash,
   },
   relay: { title: 'Echo relayed through `serve`', peer: '`mcporter serve`', goal: 0.1, rounds: WARM, sides: relay },
-  glob: {
-    title: 'Glob `**/README*`, warm',
-    peer: '`rg --files`',
-    goal: 1,
-    rounds: { warmUp: 10, timed: 30 },
-    sides: (scratch, options) => search(scratch, options, 'Glob', { pattern: '**/README*' }, ['--files', '--glob=README*']),
-  },
-  'grep-literal': grepRow('a literal', 'AbortController'),
+  glob: globRow,
+  'glob-changed': afterChanges('That Glob after every folder has changed', globRow),
+  'grep-literal': literalRow,
+  'grep-changed': afterChanges('That Grep after every folder has changed', literalRow),
   'grep-case': grepRow('any case', 'deprecated', { ignoreCase: true }),
   'grep-regex': grepRow('a regex with a literal', 'Invalid \\w+ length'),
   'grep-no-literal': grepRow('a regex without one', '[A-Z]{5}\\d{3}'),
