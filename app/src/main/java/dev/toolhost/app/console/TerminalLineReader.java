@@ -9,12 +9,12 @@ import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
 import org.jline.utils.Display;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** JLine's line reader, giving each character as it was typed and showing it on any terminal. */
 public class TerminalLineReader extends LineReaderImpl {
   private static final long NEXT_KEY_MILLIS = 25;
 
+  @SuppressWarnings("this-escape") // No subclass overrides the two methods that it calls.
   protected TerminalLineReader(Terminal terminal) {
     super(terminal, "toolhost", new HashMap<>());
     setOpt(Option.DISABLE_EVENT_EXPANSION);
