@@ -10,6 +10,7 @@ import dev.toolhost.app.command.PromptsCommand;
 import dev.toolhost.app.command.ResourcesCommand;
 import dev.toolhost.app.workspace.PromptCall;
 import dev.toolhost.runtime.Session;
+import dev.toolhost.runtime.file.FolderEntries;
 import dev.toolhost.runtime.registry.SchemaView;
 import dev.toolhost.runtime.settings.PermissionMode;
 import dev.toolhost.runtime.settings.SettingsRequest;
@@ -215,7 +216,7 @@ record Completions(Catalog catalog, Session session) {
         catalog.workspace().host().configuration().last().settings().request();
     List<Choice> choices = new ArrayList<>();
     try (DirectoryStream<Path> entries =
-        Files.newDirectoryStream(request.resolve(session.state().workingDirectory(), folder))) {
+        FolderEntries.open(request.resolve(session.state().workingDirectory(), folder))) {
       for (Path entry : entries) {
         String name = entry.getFileName().toString();
         if (name.startsWith(start) && (!name.startsWith(".") || !start.isEmpty())) {

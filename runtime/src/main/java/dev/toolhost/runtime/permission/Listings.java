@@ -1,9 +1,9 @@
 package dev.toolhost.runtime.permission;
 
+import dev.toolhost.runtime.file.FolderEntries;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -24,7 +24,7 @@ final class Listings {
     if (--left < 0) {
       return entries;
     }
-    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+    try (DirectoryStream<Path> stream = FolderEntries.open(folder)) {
       for (Iterator<Path> rest = stream.iterator(); rest.hasNext() && --left >= 0; ) {
         entries.add(rest.next());
       }

@@ -1,6 +1,7 @@
 package dev.toolhost.runtime.sandbox;
 
 import dev.toolhost.api.ToolException;
+import dev.toolhost.runtime.file.FolderEntries;
 import dev.toolhost.runtime.file.Placeholder;
 import dev.toolhost.runtime.file.PrivateFolder;
 import dev.toolhost.runtime.process.Processes;
@@ -10,8 +11,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Objects;
@@ -95,17 +96,15 @@ final class Placeholders implements AutoCloseable {
 
   /** Whether it is a folder with nothing but holds. */
   private static boolean isVacant(Path path) throws IOException {
-    // Opening a named pipe, even as a folder, would wait for a writer.
-    if (!Files.readAttributes(path, BasicFileAttributes.class).isDirectory()) {
-      return false;
-    }
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+    try (DirectoryStream<Path> entries = FolderEntries.open(path)) {
       for (Path entry : entries) {
         if (!String.valueOf(entry.getFileName()).startsWith(HOLD)) {
           return false;
         }
       }
       return true;
+    } catch (NotDirectoryException aFile) {
+      return false;
     }
   }
 

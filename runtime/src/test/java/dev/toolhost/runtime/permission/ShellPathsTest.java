@@ -4,12 +4,16 @@ import static dev.toolhost.api.Permission.ALLOW;
 import static dev.toolhost.api.Permission.ASK;
 import static dev.toolhost.api.Permission.DENY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.toolhost.runtime.process.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Path rules see the files that a script would really touch, and no others. */
@@ -209,6 +213,20 @@ class ShellPathsTest {
     project.allow("Read", "Edit");
     project.expect(ASK, "cat a.txt > /dev/tcp/localhost/9\ncat < /dev/udp/localhost/9");
     project.expect(ALLOW, "cat a.txt > ../b.txt");
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aNamedPipeIsNotOpenedAsAFolder() throws Exception {
+    Optional<Path> mkfifo = Programs.findInSystem("mkfifo");
+    assumeTrue(mkfifo.isPresent(), "mkfifo is not installed");
+    Process made =
+        new ProcessBuilder(mkfifo.get().toString(), project.root.resolve("pipe").toString())
+            .start();
+    assertThat(made.waitFor()).isZero();
+    project.deny("Read(.env)").mode("bypassPermissions");
+    project.expect(ALLOW, "cat */*.txt");
+    project.expect(DENY, "cat */.en*");
   }
 
   @Test
