@@ -120,6 +120,11 @@ public final class Json {
     }
   }
 
+  /** For many values on one generator, which is neither flushed nor closed. */
+  public static void write(JsonNode value, JsonGenerator generator) throws IOException {
+    JsonTrees.write(value, generator);
+  }
+
   /** Indented by two spaces, for people. */
   public static String pretty(JsonNode value) {
     DefaultPrettyPrinter printer =

@@ -1,14 +1,12 @@
 package dev.toolhost.tools.database;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.toolhost.api.Json;
 import dev.toolhost.api.Output;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.util.Map;
 
 /**
  * Collects rows as a JSON object on each line. Once they pass a limit they stream to the output,
@@ -38,27 +36,11 @@ final class JsonLines extends Writer {
 
   void add(ObjectNode row) {
     try {
-      writeValue(row);
+      Json.write(row, generator);
       generator.writeRaw('\n');
       generator.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private void writeValue(JsonNode value) throws IOException {
-    if (value.isObject()) {
-      generator.writeStartObject();
-      for (Map.Entry<String, JsonNode> field : value.properties()) {
-        generator.writeFieldName(field.getKey());
-        writeValue(field.getValue());
-      }
-      generator.writeEndObject();
-    } else if (value.isNull()) {
-      generator.writeNull();
-    } else {
-      // Strings and numbers never use the provider.
-      value.serialize(generator, null);
     }
   }
 
