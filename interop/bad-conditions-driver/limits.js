@@ -98,7 +98,8 @@ test("calls in one session, which lives on", async t => {
     ["a multiline search", "Grep", () => ({ pattern: "a.b", multiline: true, path: file("lines", text.repeat(700)) }), /30 MiB/],
     ["a command's time", "Bash", () => ({ command: "true", timeout: 86_400_001 }), /86.?400.?000|24 hours/],
     ["redirects", "WebFetch", () => url("/loop"), /10 (redirects|times)/],
-    ["a page's size", "WebFetch", () => url("/large"), /Truncated/],
+    // The text is 10 MiB after a note of 66 characters.
+    ["a page's size", "WebFetch", () => url("/large"), new RegExp(`Truncated: the page is too large.* of ${10 * MiB + 66}\\.`)],
     ["a page's tags", "WebFetch", () => url("/tags"), /Truncated/],
     ["a query's length", "DatabaseQuery", () => query("SELECT 1" + " ".repeat(2_000_000)), /1.?000.?000/],
     ["a value", "DatabaseQuery", () => query("SELECT zeroblob(500000000)"), /16 MiB/],
